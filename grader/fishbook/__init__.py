@@ -1,0 +1,1 @@
+"""Exercises for readers of Deep Learning from Scratch."""
