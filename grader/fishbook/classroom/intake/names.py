@@ -1,0 +1,50 @@
+"""Names that can be shown, saved and told apart."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Sequence
+from pathlib import PurePosixPath
+
+from pathvalidate import sanitize_filename
+
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\\\udc80-\udcff]")  # The last range stands for bytes that were not text.
+
+
+def readable(name: str) -> str:
+    """Compose what macOS decomposed, and write what cannot be printed as `%D5`, so that names stay distinct."""
+    return _UNPRINTABLE.sub(lambda found: f"%{ord(found[0]) & 0xFF:02X}", unicodedata.normalize("NFC", name))
+
+
+def is_garbled(readable_name: str) -> bool:
+    return re.search("%[89A-F][0-9A-F]", readable_name) is not None
+
+
+def distinct(names: Sequence[str], *, files: bool = False, fold: Callable[[str], str] = str) -> list[str]:
+    """Add ` (2)`, ` (3)` and so on to each name that repeats an earlier one; for files, before the suffix."""
+    taken = set(map(fold, names))
+    counts: dict[str, int] = {}
+    result = []
+    for name in names:
+        key, new = fold(name), name
+        if key in counts:
+            suffix = PurePosixPath(name).suffix if files else ""
+            while fold(new) in taken:
+                counts[key] += 1
+                new = f"{name.removesuffix(suffix)} ({counts[key]}){suffix}"
+            taken.add(fold(new))
+        counts.setdefault(key, 1)
+        result.append(new)
+    return result
+
+
+def slugs(names: Sequence[str]) -> dict[str, str]:
+    """A file name for each of these distinct names, safe on Windows, macOS and Linux."""
+    safe = {name: sanitize_filename(name, "_", max_len=200, fs_encoding="utf-8") or "_" for name in names}
+    order = sorted(names, key=lambda name: safe[name] != name)  # A name that is safe already keeps its spelling.
+    unique = distinct([safe[name] for name in order], fold=lambda slug: slug.upper().casefold())
+    return dict(zip(order, unique, strict=True))
+
+
+def some(names: Sequence[str], most: int) -> str:
+    """A list for a sentence, cut short if it is long."""
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")

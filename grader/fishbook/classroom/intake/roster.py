@@ -1,0 +1,98 @@
+"""Who is in the class, and where each student's work lies."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from fishbook.classroom.intake import lms
+from fishbook.classroom.intake.items import Item, Refused
+from fishbook.classroom.intake.layout import by_entry, class_folder, may_be_a_class
+from fishbook.classroom.intake.lms import Claim
+from fishbook.classroom.intake.names import distinct, is_garbled, slugs, some
+from fishbook.classroom.intake.zips import open_source
+from fishbook.errors import FishbookError
+
+MAX_STUDENTS = 20_000
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where a file or folder of a student lies in the source."""
+
+    keys: tuple[str, ...]
+    path: str
+    is_receipt: bool
+
+
+@dataclass(frozen=True)
+class Student:
+    name: str
+    slug: str
+    lms_columns: dict[str, str] = field(hash=False)
+    late: bool
+    source: Path
+    name_encoding: str
+    places: tuple[Place, ...]
+
+
+@dataclass(frozen=True)
+class Roster:
+    students: list[Student]
+    flags: list[str]
+    layout: str  # "Canvas", "Moodle", "Blackboard", "nbgrader" or "folder"
+
+
+def read_roster(source: Path, name_encoding: str = "utf-8", out: Path | None = None) -> Roster:
+    """List the students in a folder or a zip.
+
+    `name_encoding` is that of the names in zips that do not state theirs, such as "gbk" or "cp932".
+    `out` is the folder for the results: where it lies inside `source`, it is not taken for a student.
+    """
+    if not source.exists():
+        raise FishbookError(f"{source} does not exist.")
+    try:
+        b"a".decode(name_encoding)
+    except (LookupError, UnicodeError) as error:
+        raise FishbookError(f"{name_encoding} is not an encoding of file names. Try gbk, cp932 or big5.") from error
+    resolved = source.resolve()
+    try:
+        keys, items = class_folder(open_source(resolved, name_encoding), out and out.resolve())
+    except Refused as cause:
+        raise FishbookError(f"{source} cannot be read ({cause}).") from cause
+
+    layout, claims = lms.recognise(items) or by_entry(items)
+    owners: dict[tuple[str, str], list[Claim]] = defaultdict(list)
+    for claim in sorted(claims, key=lambda claim: (claim.name, claim.id)):
+        owners[claim.name, claim.id].append(claim)
+    claimed = {claim.item for claim in claims}
+    strays = [item for item in items if item not in claimed]
+    if not owners:
+        holds = f"only {some([item.name for item in strays], 5)}" if strays else "nothing"
+        raise FishbookError(f"{source} has no students: it holds {holds}. Each needs a folder, zip, .py or notebook.")
+    if len(owners) > MAX_STUDENTS:
+        raise FishbookError(f"{source} has {len(owners):,} students, and the limit is {MAX_STUDENTS:,}.")
+
+    namesakes = Counter(name for name, _ in owners)
+    names = distinct([f"{name} ({id_})" if namesakes[name] > 1 and id_ else name for name, id_ in owners])
+    slug = slugs(names)
+    students = []
+    for name, own in zip(names, owners.values(), strict=True):
+        places = tuple(Place((*keys, claim.item.key), claim.path, claim.is_receipt) for claim in own)
+        late = any(claim.late for claim in own)
+        students.append(Student(name, slug[name], own[0].columns, late, resolved, name_encoding, places))
+    return Roster(students, _flags(strays, names, layout, claims), layout)
+
+
+def _flags(strays: list[Item], names: list[str], layout: str, claims: list[Claim]) -> list[str]:
+    unknown = "not a student's folder, zip or code" if layout in ("folder", "nbgrader") else f"not named by {layout}"
+    flags = [f"{item.name} was given to no student ({item.refusal or unknown})." for item in strays]
+    if garbled := list(filter(is_garbled, names)):
+        flags.append(
+            f"Some names are garbled, though the work is graded: {some(garbled, 3)}. For a zip made on Windows, add "
+            "--name-encoding gbk (simplified Chinese), big5 (traditional Chinese) or cp932 (Japanese)."
+        )
+    if layout == "folder" and len(claims) == 1 and may_be_a_class(claims[0].item):
+        flags.append(f"{names[0]} was read as one student. If it holds the whole class, grade it directly.")
+    if layout == "Canvas" and len(claims) > 1 and len({claim.name for claim in claims}) == 1:
+        flags.append(f"By Canvas's naming, every file is from {claims[0].name}. If not, give each student a folder.")
+    return flags
