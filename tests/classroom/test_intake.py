@@ -12,9 +12,9 @@ import zipfile
 from concurrent.futures import ProcessPoolExecutor
 
 import pytest
-from fishbook.errors import FishbookError
 
 from fishbook.classroom.intake import read_roster, read_submission, roster, submission, zips
+from fishbook.errors import FishbookError
 from fishbook.folders import code_files
 
 CODE = b"def relu(x): ...\n"
