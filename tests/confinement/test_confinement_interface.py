@@ -1,0 +1,135 @@
+"""What a caller can rely on, with and without confinement."""
+
+import os
+import platform
+import subprocess
+import sys
+import threading
+
+import psutil
+import pytest
+from confinement_entry import launch
+
+from fishbook.confinement import ChildFailed, ConfinementUnavailable, require_confinement
+from fishbook.errors import FishbookError
+
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="confinement needs Linux")
+
+
+@pytest.fixture(scope="module", params=[pytest.param(True, marks=linux_only), False], ids=["confined", "unconfined"])
+def launcher(request):
+    with launch("loaded = 'once'", confined=request.param) as launcher:
+        yield launcher
+
+
+def test_a_child_keeps_its_state_and_the_next_one_starts_clean(launcher):
+    with launcher.start() as child:
+        text = "学生\n" * 300_000
+        assert child.ask(f"loaded = {text!r}", 5) is None
+        assert child.ask("result = {'text': loaded}", 5) == {"text": text}
+    with launcher.start() as child:
+        assert child.ask("result = [loaded, os.listdir(), sys.stdin.read()]", 5) == ["once", [], ""]
+
+
+def test_printing_reaches_neither_the_terminal_nor_the_reply(capfd, launcher):
+    with launcher.start() as child:
+        assert child.ask("print('学', flush=True); os.write(1, b'1\\n'); os.write(2, bytes(10**6)); result = 7", 5) == 7
+    assert capfd.readouterr() == ("", "")
+
+
+@pytest.mark.parametrize(
+    ("source", "kind"),
+    [
+        ("while True: pass", "time"),
+        ("time.sleep(60)", "time"),
+        ("while True: time.sleep(0.001)", "time"),
+        ("sys.exit()", "exit"),
+        ("os._exit(3)", "exit"),
+        ("import ctypes; ctypes.memset(0, 0, 1); os.abort()", "crash"),
+        ("os.abort()", "crash"),
+        ("raise KeyboardInterrupt", "crash"),
+        ("result = object()", "output"),
+        pytest.param("os.write(pipes()[1], b'\\xff nonsense\\n')", "output", marks=linux_only),
+        pytest.param("os.write(pipes()[1], b'[' * 10**5 + b'\\n')", "output", marks=linux_only),
+    ],
+)
+def test_a_failure_is_named_and_ends_the_child(launcher, source, kind):
+    with launcher.start() as child:
+        for request in (source, "result = 1"):
+            with pytest.raises(ChildFailed, match="(?i)your code") as failure:
+                child.ask(request, 0.1 if kind == "time" else 5)
+            assert failure.value.kind == kind
+        assert not psutil.pid_exists(child.pid)
+        assert not child.folder.exists()
+
+
+def test_each_request_has_its_own_cpu_time(launcher):
+    with launcher.start() as child:
+        for _ in range(4):
+            assert child.ask("end = time.process_time() + 0.05\nwhile time.process_time() < end: pass", 0.15) is None
+
+
+@linux_only
+def test_waiting_for_a_busy_processor_costs_nothing():
+    with launch() as launcher, launcher.start() as child, launcher.start() as rival:
+        core = {min(os.sched_getaffinity(0))}
+        os.sched_setaffinity(child.pid, core)
+        os.sched_setaffinity(rival.pid, core)
+        os.setpriority(os.PRIO_PROCESS, child.pid, 19)
+        hog = "end = time.monotonic() + 1\nwhile time.monotonic() < end: pass"
+        thread = threading.Thread(target=rival.ask, args=(hog, 5))
+        thread.start()
+        assert child.ask("end = time.process_time() + 0.04\nwhile time.process_time() < end: pass", 0.2) is None
+        thread.join()
+
+
+@linux_only
+def test_a_confined_child_can_import_compute_and_plot():
+    source = """
+import scipy.special, matplotlib.pyplot as plt
+plt.plot(scipy.special.expit(np.ones((300, 300)) @ np.random.rand(300))); plt.title('$x$'); plt.savefig('plot.png')
+np.save('weights', np.arange(3))
+result = [np.load('weights.npy').tolist(), os.path.exists('plot.png')]
+"""
+    with launch("import numpy as np, matplotlib.font_manager") as launcher, launcher.start() as child:
+        assert child.ask(source, 20) == [[0, 1, 2], True]
+
+
+@pytest.mark.parametrize("confined", [pytest.param(True, marks=linux_only), False])
+def test_a_failing_setup_is_reported_by_start_not_by_the_constructor(confined):
+    launcher = launch("raise ValueError('no data')", confined=confined)
+    with launcher, pytest.raises(FishbookError, match="ValueError: no data"):
+        launcher.start()
+
+
+@pytest.mark.parametrize("confined", [pytest.param(True, marks=linux_only), False])
+def test_closing_a_launcher_leaves_nothing(confined):
+    before = set(psutil.Process().children(recursive=True))
+    with launch(confined=confined) as launcher:
+        child = launcher.start()
+    with launch("time.sleep(600)", confined=confined):
+        pass
+    assert set(psutil.Process().children(recursive=True)) <= before
+    assert not child.folder.parent.exists()
+
+
+@pytest.mark.parametrize(("system", "name"), [("Darwin", "macOS"), ("Windows", "Windows")])
+def test_other_systems_are_refused(monkeypatch, system, name):
+    monkeypatch.setattr(platform, "system", lambda: system)
+    with pytest.raises(ConfinementUnavailable, match=f"(?s)this is {name}.*WSL.*unconfined, add --trust"):
+        require_confinement("add --trust")
+    with pytest.raises(ConfinementUnavailable):
+        launch()
+
+
+@linux_only
+def test_an_old_kernel_is_refused(monkeypatch):
+    require_confinement("add --trust")
+    monkeypatch.setattr("landlockpy.abi_version", lambda: 0)
+    with pytest.raises(FishbookError, match="too old for Landlock"):
+        require_confinement("add --trust")
+
+
+def test_running_unconfined_needs_no_linux_module():
+    blocked = "import sys; sys.modules.update(dict.fromkeys(['landlockpy', 'seccompy', 'fcntl', 'termios']))"
+    subprocess.run([sys.executable, "-c", f"{blocked}; import fishbook.confinement.unconfined"], check=True)
