@@ -1,1 +1,1 @@
-"""Exercises for readers of Deep Learning from Scratch."""
+"""The reference answers. The stubs in `exercises/` and the course notebooks are cut from these files."""
