@@ -9,6 +9,8 @@ The same formula becomes AND, NAND or OR when only those three numbers change.
 Here you choose them by hand. From chapter 4 on, the computer finds them.
 """
 
+import numpy as np
+
 
 ### FORMULA y = \begin{cases} 1 & \text{if } w_1 x_1 + w_2 x_2 + b > 0 \\ 0 & \text{otherwise} \end{cases}
 def AND(x1: float, x2: float) -> int:
@@ -25,8 +27,8 @@ def AND(x1: float, x2: float) -> int:
     (1, 0)
     """
     ### BEGIN SOLUTION
-    w1, w2, b = 1.0, 1.0, -1.5
-    return int(w1 * x1 + w2 * x2 + b > 0)
+    w, b = np.array([1.0, 1.0]), -1.5
+    return int(np.dot(w, [x1, x2]) + b > 0)
     ### END SOLUTION
 
 
@@ -43,8 +45,8 @@ def NAND(x1: float, x2: float) -> int:
     (0, 1)
     """
     ### BEGIN SOLUTION
-    w1, w2, b = -1.0, -1.0, 1.5
-    return int(w1 * x1 + w2 * x2 + b > 0)
+    w, b = np.array([-1.0, -1.0]), 1.5
+    return int(np.dot(w, [x1, x2]) + b > 0)
     ### END SOLUTION
 
 
@@ -61,8 +63,8 @@ def OR(x1: float, x2: float) -> int:
     (0, 1)
     """
     ### BEGIN SOLUTION
-    w1, w2, b = 1.0, 1.0, -0.5
-    return int(w1 * x1 + w2 * x2 + b > 0)
+    w, b = np.array([1.0, 1.0]), -0.5
+    return int(np.dot(w, [x1, x2]) + b > 0)
     ### END SOLUTION
 
 

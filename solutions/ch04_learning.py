@@ -341,7 +341,7 @@ def train(
        the whole training set and on the whole test set.
 
     The epoch length is the number of whole batches that fit in the training
-    set, and at least 1. Return three lists:
+    set, which always holds at least one. Return three lists:
     (losses, train_accuracies, test_accuracies).
 
     >>> x, t = np.eye(6), np.eye(3)[[0, 0, 1, 1, 2, 2]]
@@ -350,7 +350,7 @@ def train(
     (7, 3, 3)
     """
     ### BEGIN SOLUTION
-    epoch_length = max(len(x_train) // batch_size, 1)
+    epoch_length = len(x_train) // batch_size
     losses, train_accuracies, test_accuracies = [], [], []
     for step in range(iters_num):
         x_batch, t_batch = sample_batch(x_train, t_train, batch_size)

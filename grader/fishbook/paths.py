@@ -6,3 +6,5 @@ PACKAGE = Path(__file__).parent
 ROOT = PACKAGE if (PACKAGE / "solutions").is_dir() else PACKAGE.parents[1]
 SOLUTIONS = ROOT / "solutions"
 DATASETS = ROOT / "datasets"
+
+MARKER = "fishbook.toml"  # lies beside the chapter files of a workspace

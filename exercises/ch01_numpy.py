@@ -1,0 +1,163 @@
+"""Chapter 1: NumPy and Matplotlib
+
+A neural network is arithmetic on whole arrays. This chapter practises the few
+moves that every later chapter uses. None of them needs a loop, though a loop
+that gives the right result is accepted.
+
+An array's shape lists its size along each axis: a table with 2 rows and
+3 columns has shape (2, 3). When something goes wrong, print the shapes first.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+Array = np.ndarray
+
+
+def squared_difference(x: Array, y: Array) -> Array:
+    """Return (x - y) squared, element by element.
+
+    x and y have the same shape, and so has the result. On arrays, the
+    operators + - * / and ** (power) act on each element in turn.
+
+    >>> squared_difference(np.array([1.0, 5.0]), np.array([3.0, 2.0]))
+    array([4., 9.])
+    """
+    raise NotImplementedError  # replace this line with your code
+
+
+def scale_and_shift(x: Array, scales: Array, shifts: Array) -> Array:
+    """Multiply row i of x by scales[i], then add shifts[j] to column j.
+
+    x has shape (rows, columns), scales (rows,) and shifts (columns,).
+    The result has the shape of x.
+
+    NumPy stretches a small array to fit a large one. This is broadcasting.
+    It lines the shapes up from the right: shape (columns,) is repeated for
+    every row, and shape (rows, 1) is repeated for every column.
+
+    >>> x = np.array([[1, 2, 3], [4, 5, 6]])
+    >>> scale_and_shift(x, np.array([10, 100]), np.array([1, 2, 3]))
+    array([[ 11,  22,  33],
+           [401, 502, 603]])
+    """
+    raise NotImplementedError  # replace this line with your code
+
+
+def flatten_images(images: Array) -> Array:
+    """Turn each image into one long row of pixels.
+
+    images has shape (count, height, width). The result has shape
+    (count, height * width): each image's first row, then its second, and so on.
+    An array's reshape method gives the same numbers in another shape.
+
+    >>> flatten_images(np.array([[[1, 2], [3, 4]], [[5, 6], [7, 8]]]))
+    array([[1, 2, 3, 4],
+           [5, 6, 7, 8]])
+    """
+    raise NotImplementedError  # replace this line with your code
+
+
+def pick_per_row(scores: Array, labels: Array) -> Array:
+    """From each row i of scores, pick the element in column labels[i].
+
+    scores has shape (rows, columns). labels holds integers and has shape
+    (rows,), and so has the result.
+
+    An array can be an index: a[[0, 1], [2, 0]] picks a[0, 2] and a[1, 0].
+    np.arange(n) gives 0, 1, ..., n - 1.
+
+    >>> pick_per_row(np.array([[1, 2, 3], [4, 5, 6]]), np.array([2, 0]))
+    array([3, 4])
+    """
+    raise NotImplementedError  # replace this line with your code
+
+
+def keep_above(x: Array, limit: float) -> Array:
+    """Return the elements of x that are greater than limit, in their order.
+
+    x has any shape, and is read row by row. The result is 1-D. An element
+    that equals limit is left out.
+
+    Comparing an array with a number gives an array of True and False, called
+    a mask. Used as an index, a mask picks the elements where it is True.
+
+    >>> keep_above(np.array([[7, 2], [5, 9]]), 5)
+    array([7, 9])
+    """
+    raise NotImplementedError  # replace this line with your code
+
+
+def weighted_sums(x: Array, W: Array) -> Array:
+    """Return the matrix product of x and W.
+
+    x has shape (samples, inputs) and W has shape (inputs, outputs). The result
+    has shape (samples, outputs): the two inner sizes must agree, and vanish.
+    Element (i, k) is row i of x times column k of W, added up.
+
+    The operator * is not the matrix product. The operator @ and np.dot are.
+
+    >>> weighted_sums(np.array([[1, 2]]), np.array([[1, 3, 5], [2, 4, 6]]))
+    array([[ 5, 11, 17]])
+    """
+    raise NotImplementedError  # replace this line with your code
+
+
+def to_one_hot(labels: Array, classes: int) -> Array:
+    """Turn each label into a row of zeros with a 1 in that label's column.
+
+    labels holds integers from 0 to classes - 1 and has shape (count,).
+    The result has shape (count, classes). np.zeros(shape) makes an array of
+    zeros, and you can assign to the places that an index array picks.
+
+    >>> to_one_hot(np.array([2, 0]), 4)
+    array([[0., 0., 1., 0.],
+           [1., 0., 0., 0.]])
+    """
+    raise NotImplementedError  # replace this line with your code
+
+
+def plot_sin_cos(ax: Axes, x: Array) -> None:
+    """Draw sin(x) and cos(x) against x as two lines on ax.
+
+    ax is a Matplotlib Axes: one panel of a figure. x has shape (points,).
+    Label the lines "sin" and "cos", and show a legend. Label the horizontal
+    axis "x" and the vertical axis "y".
+
+    The methods you need are ax.plot(xs, ys, label=...), ax.legend(),
+    ax.set_xlabel(text) and ax.set_ylabel(text). Return nothing.
+
+    >>> from matplotlib.figure import Figure
+    >>> ax = Figure().subplots()
+    >>> plot_sin_cos(ax, np.arange(0, 6, 0.1))
+    >>> [line.get_label() for line in ax.lines]
+    ['sin', 'cos']
+    """
+    raise NotImplementedError  # replace this line with your code
+
+
+def show_digit(ax: Axes, pixels: Array) -> None:
+    """Show a handwritten digit on ax, as an image of 28 by 28 pixels.
+
+    pixels has shape (784,): the image's top row, then its second, and so on.
+    ax.imshow(image) draws a 2-D array. Any colours will do; cmap="gray" gives
+    black and white. Return nothing.
+
+    >>> from matplotlib.figure import Figure
+    >>> ax = Figure().subplots()
+    >>> show_digit(ax, np.linspace(0, 1, 784))
+    >>> ax.images[0].get_array().shape
+    (28, 28)
+    """
+    raise NotImplementedError  # replace this line with your code
+
+
+if __name__ == "__main__":
+    # Try things out here, with print(). Run this file to see them. The checks skip this part.
+    pass

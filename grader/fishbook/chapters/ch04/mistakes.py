@@ -1,0 +1,1 @@
+"""Chapter 4: what beginners get wrong."""

@@ -1,0 +1,66 @@
+"""The `fishbook` command. Each subcommand is the `command` of a module here, imported only when it is used."""
+
+import importlib
+import io
+import sys
+from typing import Any
+
+import click
+
+from fishbook.errors import FishbookError
+
+TOUR = {
+    "Start here": ["init", "watch", "check", "hint", "reset"],
+    "See what your code can do": ["plot", "train"],
+    "Teach a class": ["course", "grade"],
+}
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [name for names in TOUR.values() for name in names]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name in self.list_commands(ctx):
+            return importlib.import_module(f"fishbook.cli.{cmd_name}").command
+        if not cmd_name.startswith("-") and not ctx.resilient_parsing:
+            from difflib import get_close_matches
+
+            for near in get_close_matches(cmd_name, self.list_commands(ctx), 1):
+                ctx.fail(f"No such command {cmd_name!r}. Did you mean {near}?")
+        return None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, names in TOUR.items():
+            commands = {name: self.get_command(ctx, name) for name in names}
+            with formatter.section(title):
+                formatter.write_dl([(name, found.get_short_help_str(80)) for name, found in commands.items() if found])
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except FishbookError as error:
+            message = str(error)
+        except OSError as error:
+            if error.filename is None:
+                raise
+            message = f"{error.filename}: {error.strerror}."
+        click.echo(f"Error: {message}", err=True)
+        ctx.exit(2)
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="fishbook")
+def group() -> None:
+    """Exercises for readers of Deep Learning from Scratch, from logic gates to a network that reads digits.
+
+    Make a workspace with init, then leave watch running beside your editor. Fill in a stub, save, and read the verdict.
+    For more on one command: fishbook COMMAND --help
+    """
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # a cp1252 console cannot show a Chinese file name
+    group(prog_name="fishbook")

@@ -1,0 +1,63 @@
+"""Compare plain data: shapes exactly, values within a tolerance, and NaN never equal."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+
+class Difference(NamedTuple):
+    label: str  # which part of the result, such as "dW"; empty for the whole
+    yours: Any
+    expected: Any
+
+
+class Absent:
+    """Stands for a key that the result lacks."""
+
+    def __init__(self, keys: list[str]) -> None:
+        self.keys = keys
+
+
+def differences(
+    yours: Any, expected: Any, tolerance: float, label: str = "", nan: bool = False
+) -> Iterator[Difference]:
+    if isinstance(expected, dict) and isinstance(yours, dict):
+        for key, item in expected.items():
+            inner = f"{label}[{key!r}]" if label else key
+            yield from differences(yours.get(key, Absent(list(yours))), item, tolerance, inner, nan)
+    elif isinstance(expected, list) and isinstance(yours, list) and len(yours) == len(expected):
+        for index, item in enumerate(expected):
+            yield from differences(yours[index], item, tolerance, f"{label or 'result'}[{index}]", nan)
+    elif isinstance(expected, np.ndarray):
+        if not close(yours := _stacked(yours), expected, tolerance, nan):
+            yield Difference(label, yours, expected)
+    elif not (isinstance(yours, str | None) and isinstance(expected, str | None) and yours == expected):
+        yield Difference(label, yours, expected)
+
+
+def same(yours: Any, expected: Any, tolerance: float, nan: bool = False) -> bool:
+    """With `nan`, a NaN or inf equals its like: that is how one wrong answer is told to be the same as another."""
+    return next(differences(yours, expected, tolerance, nan=nan), None) is None
+
+
+def close(yours: Any, expected: np.ndarray, tolerance: float, nan: bool = False) -> bool:
+    if not isinstance(yours, np.ndarray) or yours.shape != expected.shape:
+        return False
+    finite = np.isfinite(expected)
+    if not finite.all():
+        if not (nan and np.array_equal(yours[~finite], expected[~finite], equal_nan=True)):
+            return False
+        yours, expected = yours[finite], expected[finite]
+    allowed = tolerance * np.abs(expected).max(initial=0) or 1e-12
+    with np.errstate(all="ignore"):
+        return bool((np.abs(yours - expected.astype(float)) <= allowed).all())
+
+
+def _stacked(value: Any) -> Any:
+    """Nested lists of numbers count as the array that they spell."""
+    if isinstance(value, list):
+        rows = [_stacked(item) for item in value]
+        if all(isinstance(row, np.ndarray) for row in rows) and len({row.shape for row in rows}) == 1:
+            return np.array(rows)
+    return value

@@ -1,0 +1,138 @@
+"""Name the cause of each failing check. A wrong diagnosis is worse than none, so the strongest evidence goes first."""
+
+from functools import cached_property
+
+import numpy as np
+
+from fishbook.engine.exercise import Cause, Check, Exercise, Mistake
+from fishbook.engine.judge import evidence, known, patterns, suspects
+from fishbook.engine.judge.compare import Difference, differences, same
+from fishbook.engine.judge.verdict import objection, passes
+from fishbook.engine.load.source import Definition
+from fishbook.engine.probe.observation import Observation
+from fishbook.engine.probe.plain import leaves
+
+MOST_SEARCHES = 3  # failing checks for which the whole catalogue is tried
+
+
+class Diagnosis:
+    def __init__(
+        self,
+        exercise: Exercise,
+        definition: Definition | None,
+        seed: int,
+        seen: dict[Check, Observation],
+        failed: list[Check],
+    ) -> None:
+        exercise.chapter.content("mistakes")
+        self.exercise = exercise
+        self.definition = definition
+        self.seed = seed
+        self.seen = seen
+        self.failed = failed
+        self.passed = [check for check in seen if check not in failed]
+
+    def cause(self, check: Check) -> Cause:
+        seen = self.seen[check]
+        if seen.crash and seen.crash.is_certain:
+            return seen.crash.cause
+        plain_to_see = self._plain_to_see(check)
+        cause = (
+            self._nothing_returned(check)
+            or self._in_text(check)
+            or self._from_catalogue.get(check)
+            or self._in_values(check)
+            or self._gap(check)
+            or plain_to_see
+        )
+        if seen.crash and seen.crash.in_check and cause is plain_to_see and check != self.failed[0]:
+            return self.cause(self.failed[0])  # it tripped over what an earlier check has already explained
+        details = [cause.message]
+        if seen.crash and not seen.crash.in_check and cause is not plain_to_see:
+            details += seen.crash.cause.message.split("\n")[1:]  # the line, the error and the shapes
+        elif seen.warning and not _is_finite(seen.value):
+            details.append(f"It starts with {seen.warning}")
+        return Cause(cause.name, "\n".join(details))
+
+    def evidence(self, check: Check) -> list[str]:
+        crash = self.seen[check].crash
+        return (
+            [] if crash and crash.is_certain else evidence.show(self._expected(check).calls, self._differences(check))
+        )
+
+    def _differences(self, check: Check) -> list[Difference]:
+        if self.seen[check].crash or check.rule:
+            return []
+        return list(differences(self.seen[check].value, self._expected(check).value, check.tolerance))
+
+    def _expected(self, check: Check) -> Observation:
+        # The reference would train for as long as the learner did, and has nothing to show for it.
+        return Observation() if self.exercise.parts else known.expected(self.exercise, check, self.seed)
+
+    def _plain_to_see(self, check: Check) -> Cause:
+        if crash := self.seen[check].crash:
+            return crash.cause
+        return check.rule and objection(check, self.seen[check].value) or patterns.describe(self._differences(check))
+
+    def _nothing_returned(self, check: Check) -> Cause | None:
+        seen = self.seen[check]
+        silent = [name for name in seen.returned_nothing if name not in self._expected(check).returned_nothing]
+        if silent and (seen.crash.in_check if seen.crash else any(leaf is None for leaf in leaves(seen.value))):
+            advice = (
+                "Is `return` missing, or indented into an `if` or a loop? print() shows a value but returns nothing."
+            )
+            return Cause("nothing-returned", f"{silent[0]} returned nothing (None). {advice}")
+        return None
+
+    def _in_text(self, check: Check) -> Cause | None:
+        called = {call.name for call in self._expected(check).calls}
+        return self.definition and suspects.in_text(self.exercise, self.definition, called)
+
+    def _in_values(self, check: Check) -> Cause | None:
+        found = self._differences(check)
+        return patterns.recognise(found, self._expected(check).calls, check.tolerance) if found else None
+
+    def _gap(self, check: Check) -> Cause | None:
+        passed = {other.probe for other in self.passed}
+        gaps = (gap for gap in self.exercise.gaps if gap.fails is check.probe and passed.issuperset(gap.passes))
+        return next((gap.cause for gap in gaps), None)
+
+    @cached_property
+    def _from_catalogue(self) -> dict[Check, Cause]:
+        open_checks = [check for check in self.failed if not ((c := self.seen[check].crash) and c.is_certain)]
+        causes: dict[Check, Cause] = {}
+        for check in open_checks[:MOST_SEARCHES]:
+            if check in causes:
+                continue
+            alike = [mistake for mistake in self.exercise.mistakes if self._acts_alike(mistake, check)]
+            matches = {m: [c for c in open_checks if self._acts_alike(m, c)] for m in alike if self._is_possible(m)}
+            best = sorted(matches, key=lambda mistake: -len(matches[mistake]))
+            if best and len(matches[best[0]]) == len(self.failed):
+                return dict.fromkeys(self.failed, best[0].cause)
+            # Part of a match is enough where the values are telling: an answer may have two mistakes.
+            is_clear = len(best) == 1 or (best and len(matches[best[0]]) > len(matches[best[1]]))
+            if is_clear and _is_telling(self.seen[check]):
+                causes = dict.fromkeys(matches[best[0]], best[0].cause) | causes
+        return causes
+
+    def _acts_alike(self, mistake: Mistake, check: Check) -> bool:
+        yours, wrong = self.seen[check], known.mistaken(self.exercise, mistake, check, self.seed)
+        if yours.crash or wrong.crash:
+            return bool(yours.crash and wrong.crash and yours.crash.error == wrong.crash.error)
+        is_wrong = not passes(self.exercise, check, self.seed, wrong)
+        return is_wrong and same(yours.value, wrong.value, check.tolerance, nan=True)
+
+    def _is_possible(self, mistake: Mistake) -> bool:
+        """A mistake that would fail a check that the learner passes is not the learner's mistake."""
+        observations = ((check, known.mistaken(self.exercise, mistake, check, self.seed)) for check in self.passed)
+        return all(passes(self.exercise, check, self.seed, wrong) for check, wrong in observations)
+
+
+def _is_finite(value: object) -> bool:
+    return all(np.isfinite(leaf).all() for leaf in leaves(value) if isinstance(leaf, np.ndarray))
+
+
+def _is_telling(seen: Observation) -> bool:
+    """Many different mistakes crash alike, or give NaN, or only zeros and ones."""
+    arrays = [leaf for leaf in leaves(seen.value) if isinstance(leaf, np.ndarray)]
+    return _is_finite(seen.value) and any(((array != 0) & (array != 1)).any() for array in arrays)

@@ -1,0 +1,1 @@
+"""Find definitions in files and notebooks, and run only the statements that they need."""

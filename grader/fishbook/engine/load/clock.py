@@ -1,0 +1,77 @@
+"""Stop endless loops with no signal, thread or second process: loaded code calls `tick` in every loop and function."""
+
+import ast
+import math
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+TICK = "__tick__"
+
+
+class OutOfTime(BaseException):
+    """Not an Exception, so that a learner's `except Exception:` lets it through."""
+
+
+class Clock:
+    """Counts this thread's processor time, so neither a busy machine nor a pause uses any of it up."""
+
+    def __init__(self) -> None:
+        self.start(math.inf)
+
+    def start(self, seconds: float) -> None:
+        self.seconds = seconds
+        self._ends_at = time.thread_time() + seconds
+        self._look_again_at = time.monotonic() + seconds
+
+    def tick(self) -> bool:
+        # Processor time is slow to read, and cannot run out sooner than the same time on the wall.
+        if time.monotonic() >= self._look_again_at:
+            left = self._ends_at - time.thread_time()
+            if left <= 0 and not debugging():
+                raise OutOfTime(self.seconds)
+            self._look_again_at = time.monotonic() + (left if left > 0 else self.seconds)
+        return True
+
+    def sleep(self, seconds: float) -> None:
+        """Stands in for time.sleep: the time is counted, but nobody has to wait."""
+        self._ends_at -= seconds
+        self._look_again_at -= seconds
+        self.tick()
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        started = time.thread_time()
+        try:
+            yield
+        finally:
+            self._ends_at += time.thread_time() - started
+
+
+def debugging() -> bool:
+    """Is pdb or an editor's debugger watching? A coverage tool traces too, but never pauses."""
+    if sys.version_info >= (3, 12) and sys.monitoring.get_tool(sys.monitoring.DEBUGGER_ID):
+        return True
+    tracer = sys.gettrace()
+    return tracer is not None and not type(getattr(tracer, "__self__", tracer)).__module__.startswith("coverage")
+
+
+def add_ticks(statement: ast.stmt) -> ast.stmt:
+    for node in list(ast.walk(statement)):
+        if isinstance(node, ast.comprehension):
+            node.ifs.insert(0, _tick_at(node.iter))
+        elif isinstance(node, ast.While | ast.For | ast.FunctionDef):
+            has_docstring = isinstance(node, ast.FunctionDef) and ast.get_docstring(node, clean=False) is not None
+            # On the line of a loop's head, so that an endless loop is reported there.
+            place = (
+                node.body[-1 if len(node.body) == 1 else has_docstring] if isinstance(node, ast.FunctionDef) else node
+            )
+            node.body.insert(has_docstring, ast.copy_location(ast.Expr(call := _tick_at(place)), call))
+    return statement
+
+
+def _tick_at(place: ast.stmt | ast.expr) -> ast.Call:
+    line = place.lineno
+    name = ast.Name(TICK, ast.Load(), lineno=line, end_lineno=line, col_offset=0, end_col_offset=0)
+    return ast.copy_location(ast.Call(name, [], []), name)

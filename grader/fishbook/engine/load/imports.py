@@ -1,0 +1,151 @@
+"""What `import` gives to loaded code: the reader's own files lazily, and installed packages nearly as they are."""
+
+import builtins
+import importlib.util
+import sys
+from pathlib import PurePath
+from types import ModuleType
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from fishbook.engine import catalog
+
+if TYPE_CHECKING:
+    from fishbook.engine.load.namespace import Program
+
+NOTHING = object()
+ALWAYS_INSTALLED = {"numpy", "matplotlib", "scipy", "fishbook", *sys.stdlib_module_names}
+WRAPPED = {"time", "os", "importlib", "matplotlib", "pylab", "fishbook"}
+
+
+class Borrowed(Exception):
+    """The code asked the reference for an answer that it has to give itself."""
+
+
+def _print(*values: Any, **options: Any) -> None:
+    # Formatting arrays that nobody will see could push a right answer over its time limit.
+    if not getattr(options.get("file") or sys.stdout, "is_full", False):
+        print(*values, **options)
+
+
+BUILTINS = vars(builtins) | {"print": _print, "exit": sys.exit, "quit": sys.exit}
+
+
+def load(program: "Program", importer: PurePath, name: str, innermost: bool, level: int) -> Any:
+    """Import as `__import__` does: `import a.b` gives `a`, and `from a.b import c` gives the innermost, `a.b`."""
+    parts = name.split(".") if name else []
+    wanted = parts if innermost else parts[:1]
+    if level:
+        module = importer.parents[min(level, len(importer.parents)) - 1].joinpath(*parts)
+        if not program.library.has_module(module):
+            raise ModuleNotFoundError(f"No module named {name!r}", name=name)
+        return Own(program, module)
+    if _is_reference(parts):
+        parts, wanted = ["fishbook", *parts], ["fishbook", *wanted]
+    elif parts[0] not in ALWAYS_INSTALLED:
+        if folder := program.library.folder_with(name, importer):
+            return Own(program, folder.joinpath(*wanted))
+        if name not in sys.modules and not _is_installed(parts[0]):
+            return _own_package(program, importer, parts, wanted)
+    with program.clock.paused():
+        importlib.import_module(".".join(parts))
+    return _wrapped(program, sys.modules[".".join(wanted)])
+
+
+def _is_reference(parts: list[str]) -> bool:
+    return parts[0] == "solutions" and all(f"{part}.py" in catalog.file_names().values() for part in parts[1:])
+
+
+def _is_installed(package: str) -> bool:
+    spec = importlib.util.find_spec(package)
+    return spec is not None and spec.origin is not None
+
+
+def _own_package(program: "Program", importer: PurePath, parts: list[str], wanted: list[str]) -> "Own":
+    """A folder of the reader's with no __init__.py, as in `from common import functions`."""
+    for folder in importer.parents[:2]:
+        if program.library.has_module(folder.joinpath(*parts)):
+            return Own(program, folder.joinpath(*wanted))
+    raise ModuleNotFoundError(f"No module named {'.'.join(parts)!r}", name=".".join(parts))
+
+
+def star_member(module: Any, name: str) -> Any:
+    """What `from module import *` would give for `name`, or NOTHING."""
+    if isinstance(module, Absent):
+        return np if name == "np" else NOTHING  # the book's own `common` modules hand NumPy on
+    if isinstance(module, Own):
+        return module.member(name)
+    return getattr(module, name, NOTHING) if name in getattr(module, "__all__", [name]) else NOTHING
+
+
+class Own:
+    """A module or package among the reader's files."""
+
+    def __init__(self, program: "Program", path: PurePath) -> None:
+        self.__name__ = path.name
+        self.__program = program
+        self.__path = path
+
+    def member(self, name: str) -> Any:
+        source = self.__program.library.module_source(self.__path)
+        try:
+            return self.__program.module(source).export(name) if source else NOTHING
+        except KeyError:
+            return NOTHING
+
+    def __getattr__(self, name: str) -> Any:
+        if (value := self.member(name)) is not NOTHING:
+            return value
+        if self.__program.library.has_module(self.__path / name):
+            return Own(self.__program, self.__path / name)
+        source = self.__program.library.module_source(self.__path)
+        error = ImportError(source and source.problem or f"{self.__name__} has nothing called {name}")
+        return getattr(Absent(self.__program, error), name)
+
+
+class Absent:
+    """A module that is not there. That matters only once something other than an earlier exercise is taken from it."""
+
+    def __init__(self, program: "Program", error: ImportError) -> None:
+        self.__program = program
+        self.__error = error
+
+    def __getattr__(self, name: str) -> Any:
+        try:
+            return self.__program.fill_in(name)
+        except KeyError:
+            if name in str(self.__error.name).split(".")[1:]:
+                return self  # the `functions` of `import common.functions`
+            raise self.__error.with_traceback(None) from None
+
+
+class Installed:
+    """A real module, less the few calls that would hold up or end the run, or hand over the answer."""
+
+    def __init__(self, program: "Program", module: ModuleType) -> None:
+        vars(self).update(_program=program, _module=module)
+
+    def __getattr__(self, name: str) -> Any:
+        program, module = self._program, self._module
+        match module.__name__, name:
+            case "time", "sleep":
+                return program.clock.sleep
+            case "os", "_exit":
+                return sys.exit
+            case "matplotlib.pyplot" | "matplotlib.pylab" | "pylab", "show" | "pause":
+                return lambda *_, **__: None
+            case "importlib", "import_module":
+                return lambda name: load(program, PurePath("."), name, True, 0)
+            case "fishbook.solutions", _ if f"{name}.py" in catalog.file_names().values():
+                return load(program, PurePath("."), f"fishbook.solutions.{name}", True, 0)
+        value = getattr(module, name)
+        if module.__name__.startswith("fishbook.solutions."):
+            for exercise in catalog.exercises():
+                if exercise.order >= program.exercise.order and not exercise.parts and value is exercise.reference:
+                    raise Borrowed(exercise.id)
+        return _wrapped(program, value) if isinstance(value, ModuleType) else value
+
+
+def _wrapped(program: "Program", module: ModuleType) -> Any:
+    return Installed(program, module) if module.__name__.partition(".")[0] in WRAPPED else module

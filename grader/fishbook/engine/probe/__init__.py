@@ -1,0 +1,1 @@
+"""Call the code under test, and bring back plain data."""

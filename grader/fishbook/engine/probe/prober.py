@@ -1,0 +1,97 @@
+"""Run an exercise's probes on a subject."""
+
+import zlib
+from collections.abc import Callable
+from pathlib import PurePath
+from types import SimpleNamespace
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+
+from fishbook.engine import catalog
+from fishbook.engine.exercise import Check, Exercise
+from fishbook.engine.load.clock import OutOfTime
+from fishbook.engine.load.library import Library
+from fishbook.engine.load.namespace import Program
+from fishbook.engine.probe.observation import Observation
+from fishbook.engine.probe.plain import plain
+from fishbook.engine.probe.subject import Subject
+from fishbook.engine.probe.surroundings import Surroundings, memory_limit
+from fishbook.errors import FishbookError
+
+# Seconds of processor time. A check's inputs are so small that Python loops need about a hundredth of this.
+CHECK_SECONDS = 2.0
+SECONDS_AFTER_A_TIMEOUT = 0.2
+END_TO_END_SECONDS = 300.0
+FULL_SECONDS = 4 * 3600.0
+
+
+class Request(NamedTuple):
+    """What to probe, in words that can be sent to another process as JSON."""
+
+    exercise: str
+    homes: dict[str, tuple[str, str]]  # exercise id -> the path and name of the learner's answer
+    given: list[str]  # ids for which the reference stands in
+    seed: int
+    full: bool = False
+    notes: bool = False  # run the ungraded probes, not the graded ones
+    timed_out: bool = False  # an earlier try ran out of time, so this one gets little
+
+    @property
+    def checks(self) -> list[Check]:
+        exercise = catalog.by_id(self.exercise)
+        return exercise.notes if self.notes else exercise.checks_for(self.full)
+
+    @property
+    def seconds(self) -> float:
+        """The time limit of each check."""
+        if catalog.by_id(self.exercise).parts:
+            return FULL_SECONDS if self.full else END_TO_END_SECONDS
+        return SECONDS_AFTER_A_TIMEOUT if self.timed_out else CHECK_SECONDS
+
+
+class Prober(Protocol):
+    def __call__(self, library: Library, request: Request, /) -> list[Observation]:
+        """One observation for each of the request's checks."""
+
+
+def probe_here(library: Library, request: Request) -> list[Observation]:
+    """Probe in this process, so that breakpoint() and debuggers work."""
+    program = load(library, request)
+    observations = []
+    with memory_limit():
+        for check in request.checks:
+            program.clock.start(request.seconds)
+            observations.append(observe(program.exercise, check, request.seed, program.answer))
+            observations[-1].stood_in = program.stood_in
+            if isinstance(observations[-1].exception, OutOfTime):
+                request = request._replace(timed_out=True)
+    return observations
+
+
+def load(library: Library, request: Request) -> Program:
+    homes = {catalog.by_id(id): (library.source(PurePath(path)), name) for id, (path, name) in request.homes.items()}
+    return Program(library, catalog.by_id(request.exercise), [catalog.by_id(id) for id in request.given], homes)
+
+
+def observe(exercise: Exercise, check: Check, seed: int, answer_to: Callable[[Exercise], Any]) -> Observation:
+    """Run one probe. The same seed gives the same inputs, whoever wrote the answer."""
+    rng = np.random.default_rng([seed, zlib.crc32(f"{exercise.id} {check.sentence}".encode())])
+    seen, surroundings = Observation(), Surroundings()
+    try:
+        with surroundings.entered(int(rng.integers(2**32))):
+            if exercise.parts:
+                subject: Any = SimpleNamespace(**{p.name: answer_to(p) for p in map(catalog.by_id, exercise.parts)})
+            else:
+                subject = Subject(answer_to(exercise), exercise.name, seen.calls)
+            seen.value = plain(check.probe(subject, rng))
+    except BaseException as error:
+        if isinstance(error, KeyboardInterrupt | FishbookError) or type(error).__name__ in ("BdbQuit", "Exit"):
+            raise  # the user wants to stop, or the kit's data is damaged
+        from fishbook.engine.probe.crashes import explain
+
+        seen.crash, seen.exception = explain(error, exercise), error
+    seen.output, seen.warning = surroundings.console.text, surroundings.warning
+    seen.returned_nothing = list(dict.fromkeys(call.name for call in seen.calls if call.returned_nothing))
+    seen.changed_input = list(dict.fromkeys(call.name for call in seen.calls if call.changed_input))
+    return seen

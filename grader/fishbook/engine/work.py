@@ -1,0 +1,114 @@
+"""One person's work on some chapters: a workspace, a notebook or a submission. It has one result per exercise."""
+
+import ast
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from pathlib import PurePath
+
+from fishbook.engine import catalog, finding
+from fishbook.engine.exercise import Chapter, Exercise
+from fishbook.engine.load.source import Definition, Source
+from fishbook.engine.marking import Marker
+from fishbook.engine.probe.prober import Request
+from fishbook.engine.results import CheckResult, Result
+
+
+class Work:
+    def __init__(self, marker: Marker, files: Iterable[PurePath], chapters: Sequence[Chapter]) -> None:
+        """Earlier chapters that `chapters` leaves out are given, from the reference."""
+        self.marker = marker
+        self.files = list(files)
+        self.chapters = chapters
+        self.exercises = catalog.exercises(chapters)
+        self._versions: dict[Exercise, list[tuple[Result, Definition]]] = {}
+        self._results: dict[Exercise, Result] = {}
+
+    def results(self) -> list[Result]:
+        return [self.result(exercise) for exercise in self.exercises]
+
+    def result(self, exercise: Exercise) -> Result:
+        if exercise not in self._results:
+            versions = self.versions(exercise)
+            missing_or_whole = self._end_to_end if exercise.parts else self._missing
+            self._results[exercise] = versions[0][0] if versions else missing_or_whole(exercise)
+        return self._results[exercise]
+
+    def versions(self, exercise: Exercise) -> list[tuple[Result, Definition]]:
+        """Every answer to an exercise. The one with the most points comes first, and counts."""
+        if exercise not in self._versions:
+            kit_files = [] if exercise.parts else self._chapter_files(exercise.chapter)
+            found = [definition for source in kit_files for definition in finding.in_chapter_file(source, exercise)]
+            marked = [(self.marker.mark(exercise, definition), definition) for definition in found]
+            for definition, candidates in self._in_other_files:
+                if exercise in candidates:
+                    result = self.marker.mark_as_fits(candidates, definition)
+                    marked += [(result, definition)] * (result.exercise is exercise)
+            self._versions[exercise] = sorted(marked, key=lambda pair: (-pair[0].share, pair[0].status == "todo"))
+        return self._versions[exercise]
+
+    def needs(self, exercise: Exercise, parts: Iterable[Exercise]) -> list[Exercise]:
+        """The learner's own exercises that `parts` use, themselves included, in order."""
+        own = self._own(exercise)
+        needed, waiting = set(), [part for part in parts if part in own]
+        while waiting:
+            if (part := waiting.pop()) not in needed:
+                needed.add(part)
+                for _, definition in self.versions(part)[:1]:
+                    waiting += self._used_by(definition, [other for other in own if other is not part], set())
+        return sorted(needed, key=lambda part: part.order)
+
+    def own_code(self, exercise: Exercise, needed: Iterable[Exercise]) -> Request:
+        """A request to run the learner's answers together, with no stand-in for any of them."""
+        homes = {part: self.versions(part)[0][1] for part in needed}
+        given = [earlier for earlier in catalog.before(exercise) if earlier not in self._own(exercise)]
+        return self.marker.request(exercise, homes, given)
+
+    def _own(self, exercise: Exercise) -> list[Exercise]:
+        # A course notebook brings the earlier chapters with it, wherever it is graded.
+        stands_alone = any(source.course_chapter_id for source in self._chapter_files(exercise.chapter))
+        chapters = [exercise.chapter] if stands_alone else self.chapters
+        return [own for own in catalog.exercises(chapters) if not own.parts and own.order <= exercise.order]
+
+    def _used_by(self, definition: Definition, among: list[Exercise], visited: set[str]) -> list[Exercise]:
+        source, statement = definition.source, definition.statement
+        imported = {name for other in source.statements if other.is_import for name in other.sets} - {"np", "numpy"}
+        attributes = [node for node in statement.nodes if isinstance(node, ast.Attribute)]
+        used = []
+        for name in statement.uses | {node.attr for node in attributes if getattr(node.value, "id", "") in imported}:
+            if name not in source.definitions:
+                used += catalog.called(name, None, among)[-1:]
+            elif name not in visited:
+                helper = source.definitions[name]
+                named = catalog.called(name, helper.is_class, among)
+                counted = [other for other in named if helper in [pair[1] for pair in self.versions(other)[:1]]]
+                visited.add(name)
+                used += counted or self._used_by(helper, among, visited)
+        return used
+
+    def _end_to_end(self, exercise: Exercise) -> Result:
+        needed = self.needs(exercise, map(catalog.by_id, exercise.parts))
+        result = Result(exercise, "todo", self.result(needed[-1]).path)
+        if waiting := [part.id for part in needed if self.result(part).status != "passed"]:
+            result.notes = [
+                f"There is nothing to write here. It runs your own code once this passes: {', '.join(waiting)}."
+            ]
+            return result
+        return self.marker.mark_end_to_end(result, self.own_code(exercise, needed))
+
+    def _missing(self, exercise: Exercise) -> Result:
+        for source in self._chapter_files(exercise.chapter):
+            if source.problem:
+                unreadable = CheckResult("the file can be read", False, "unreadable-file", source.problem)
+                return Result(exercise, "failed", source.path, checks=[unreadable])
+            return Result(exercise, "missing", source.path, notes=[finding.why_missing(source, exercise)])
+        near = [d for source in self._chapter_files(None) for _, d in finding.near_misses(source, [exercise])]
+        return Result(exercise, "missing", notes=[finding.why_missing(d.source, exercise) for d in near[:1]])
+
+    def _chapter_files(self, chapter: Chapter | None) -> list[Source]:
+        """The kit's own files and notebooks of one chapter; with None, all files that are not the kit's."""
+        library, wanted = self.marker.library, chapter and chapter.id
+        return [library.source(path) for path in self.files if finding.chapter_id_of(path, library) == wanted]
+
+    @cached_property
+    def _in_other_files(self) -> list[tuple[Definition, list[Exercise]]]:
+        return [pair for source in self._chapter_files(None) for pair in finding.in_any_file(source)]

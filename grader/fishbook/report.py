@@ -1,0 +1,138 @@
+"""What a learner reads: one thing to do next, and no traceback. Each front shows these lines in its own way."""
+
+import inspect
+import os
+import textwrap
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from fishbook.engine import catalog
+from fishbook.engine.exercise import Exercise
+from fishbook.engine.results import CheckResult, Result
+
+Colour = Literal["green", "red", "yellow", "cyan"] | None
+
+WIDTH = 100
+HEADINGS: dict[str, tuple[str, Colour]] = {
+    "passed": ("PASSED", "green"),
+    "failed": ("FAILED", "red"),
+    "todo": ("TO DO", "yellow"),
+    "missing": ("MISSING", "red"),
+}
+
+
+class Line(NamedTuple):
+    text: str = ""
+    colour: Colour = None
+
+
+def command(arguments: str) -> str:
+    """What to type. start.py says how it was called, since its users have no `fishbook` on their PATH."""
+    return f"{os.environ.get('FISHBOOK_COMMAND', 'fishbook')} {arguments}"
+
+
+def course_work(results: Sequence[Result]) -> Iterator[Line]:
+    """The report on a workspace."""
+    yield from progress(results)
+    upcoming = next((result for result in results if result.status != "passed"), None)
+    yield from _notes(results)
+    yield from _failures([result for result in results if result.status in ("failed", "missing") or result is upcoming])
+    yield Line()
+    if upcoming:
+        name = short_name(upcoming.exercise)
+        yield Line(f"{tally(results)}  Next: {upcoming.exercise.id}  ({command(f'hint {name}')})", "yellow")
+    else:
+        yield Line(f"{tally(results)}  Well done!", "green")
+
+
+def own_files(results: Sequence[Result]) -> Iterator[Line]:
+    """The report on any other files."""
+    for result in results:
+        if result.status == "passed":
+            yield Line(f"PASSED {result.exercise.id}    {place(result)}", "green")
+    yield from _notes(results)
+    yield from _failures([result for result in results if result.status != "passed"])
+    yield Line()
+    yield Line(tally(results), "green" if all(result.status == "passed" for result in results) else "yellow")
+
+
+def progress(results: Sequence[Result]) -> Iterator[Line]:
+    totals = Counter(result.exercise.chapter for result in results)
+    passed = Counter(result.exercise.chapter for result in results if result.status == "passed")
+    for chapter, total in totals.items():
+        colour: Colour = "green" if passed[chapter] == total else None
+        yield Line(f"{chapter.id} {chapter.title:<20}{passed[chapter]:>2}/{total}", colour)
+
+
+def tally(results: Sequence[Result]) -> str:
+    counts = Counter(result.status for result in results)
+    missing = f", {counts['missing']} missing" * bool(counts["missing"])
+    return f"{counts['passed']} passed, {counts['failed']} failed{missing}, {counts['todo']} to do."
+
+
+def details(result: Result) -> Iterator[Line]:
+    """The verdict on one exercise."""
+    exercise = result.exercise
+    label, colour = HEADINGS[result.status]
+    failed = [check for check in result.checks if not check.passed]
+    score = f"{len(result.checks) - len(failed)} of {len(result.checks)} checks pass" if failed else ""
+    yield Line(f"{label} {exercise.id}    {place(result)}    {score}".rstrip(), colour)
+    yield from _failed_checks(failed)
+    if result.status == "todo" and not exercise.parts:
+        yield from _paragraph(inspect.cleandoc(exercise.reference.__doc__).partition("\n")[0], 2)
+        yield from _paragraph("Read its docstring, then put your code in place of `raise NotImplementedError`.", 2)
+    for note in result.notes:
+        yield from _paragraph(note, 2)
+
+
+def place(result: Result) -> str:
+    if result.cell is not None:
+        return f"{result.file}, cell {result.cell}, line {result.line}"
+    return f"{result.file}:{result.line}" if result.line else result.file or ""
+
+
+def short_name(exercise: Exercise) -> str:
+    """The bare name, where that is enough."""
+    namesakes = [other for other in catalog.exercises() if exercise.name in other.names]
+    return exercise.name if len(namesakes) == 1 else exercise.id
+
+
+def _failures(results: Sequence[Result]) -> Iterator[Line]:
+    unreadable = set()
+    for result in results:
+        is_unreadable = any(check.mistake == "unreadable-file" for check in result.checks)
+        if result.path not in unreadable:  # once is enough for a whole file
+            yield Line()
+            yield from details(result)
+        unreadable |= {result.path} if is_unreadable else set()
+
+
+def _failed_checks(checks: Sequence[CheckResult]) -> Iterator[Line]:
+    """Checks that fail for one reason are told together, with the first one as the example."""
+    by_cause: dict[str, list[CheckResult]] = {}
+    for check in checks:
+        by_cause.setdefault(check.message.partition("\n")[0], []).append(check)
+    for first, *others in by_cause.values():
+        yield Line(f"  {first.name}")
+        yield from (Line(f"    {line}") for line in first.evidence)
+        yield from _paragraph(first.message, 4, "cyan")
+        yield from (Line(f"    Also fails: {other.name}") for other in others)
+    if printed := next((check.output for check in checks if check.output), None):
+        yield Line("  Your code printed:")
+        yield from (Line(f"    {line}") for line in printed.split("\n"))
+
+
+def _notes(results: Sequence[Result]) -> Iterator[Line]:
+    notes = [(result, note) for result in results if result.status == "passed" for note in result.notes]
+    yield from [Line()] * bool(notes)
+    for result, note in notes:
+        label = "" if result.exercise.parts else "Note on "
+        lines = textwrap.wrap(f"{label}{result.exercise.id}: {note}", WIDTH, subsequent_indent="  ")
+        yield from (Line(line, "green" if result.exercise.parts else None) for line in lines)
+
+
+def _paragraph(text: str, indent: int, colour: Colour = None) -> Iterator[Line]:
+    sentence, *quotes = text.split("\n")
+    yield from (Line(" " * indent + line, colour) for line in textwrap.wrap(sentence, WIDTH - indent))
+    yield from (Line(" " * (indent + 2) + quote) for quote in quotes)

@@ -1,0 +1,60 @@
+"""What the tests share: running the real commands, and filling in stubs."""
+
+import os
+import re
+import subprocess
+import sys
+import textwrap
+from pathlib import Path, PurePath
+
+from fishbook import stubs
+from fishbook.engine import catalog, finding
+from fishbook.engine.load.library import Library
+from fishbook.engine.marking import Marker
+
+ROOT = Path(__file__).parents[1]
+
+
+def run(*args, cwd, env=(), **options):
+    """Run Python with these arguments, as a user would: outside this pytest run and its settings."""
+    inherited = {key: value for key, value in os.environ.items() if not key.startswith(("PYTEST_", "FISHBOOK_"))}
+    options = {"encoding": "utf-8", "input": "", "timeout": 300} | options
+    environment = inherited | {"PYTHONIOENCODING": "utf-8"} | dict(env)
+    return subprocess.run([sys.executable, *map(str, args)], cwd=cwd, env=environment, capture_output=True, **options)
+
+
+def fishbook(*args, **options):
+    return run("-m", "fishbook", *args, **options)
+
+
+def definition_in(text, name):
+    return re.search(rf"(?ms)^(?:def|class) {name}\b.*?(?=\n\n\n|\n\Z)", text)[0]
+
+
+def solution(exercise_id):
+    exercise = catalog.by_id(exercise_id)
+    return definition_in(stubs.solution_text(exercise.chapter), exercise.name)
+
+
+def write_answer(workspace, exercise_id, code=None):
+    """Replace one definition in a workspace's chapter file: with `code`, or with the solution."""
+    exercise = catalog.by_id(exercise_id)
+    path = workspace / "exercises" / exercise.chapter.file_name
+    text = path.read_text(encoding="utf-8")
+    answer = textwrap.dedent(code).strip() if code else solution(exercise_id)
+    path.write_text(text.replace(definition_in(text, exercise.name), answer), encoding="utf-8")
+
+
+def solve(workspace, chapters):
+    """Copy the solutions of chapters such as "2-3" over the stubs."""
+    for chapter in catalog.chapters(chapters):
+        (workspace / "exercises" / chapter.file_name).write_text(stubs.solution_text(chapter), encoding="utf-8")
+
+
+def marked(code, seed=0, name="mine.py", others=()):
+    """The result of each definition in a reader's file, by exercise id. `others` are the files beside it."""
+    texts = {name: "import numpy as np\n" + textwrap.dedent(code), **dict(others)}
+    marker = Marker(Library({path: textwrap.dedent(text).encode() for path, text in texts.items()}), seed)
+    found = finding.in_any_file(marker.library.source(PurePath(name)))
+    results = [marker.mark_as_fits(candidates, definition) for definition, candidates in found]
+    return {result.exercise.id: result for result in results}
