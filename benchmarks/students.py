@@ -1,0 +1,105 @@
+"""Make an nbgrader course with a class of seeded students: python benchmarks/students.py FOLDER [COUNT] [CHAPTERS]"""
+
+import json
+import random
+import re
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+from timing import command
+
+from fishbook import paths, stubs
+from fishbook.course.folder import CONFIG, write_course
+from fishbook.engine import catalog
+from fishbook.engine.exercise import Chapter
+from fishbook.engine.marking import Marker
+from fishbook.engine.work import Work
+
+# Slips that fit any exercise. Some fail every check, and some only a few.
+SLIPS = [
+    (" + ", " - "),
+    (" - ", " + "),
+    (" * ", " + "),
+    (" / ", " * "),
+    (" @ ", " * "),
+    (" > ", " >= "),
+    (" > ", " < "),
+    ("axis=-1", "axis=0"),
+    ("axis=1", "axis=0"),
+    (", keepdims=True", ""),
+    ("return ", "print "),
+    ("return ", "result = "),
+    ("return ", "return 1 - "),
+]
+STOCK = 'del c["Autograde"]  # nbgrader\'s own Execute\n'
+
+
+def make_class(course: Path, count: int = 30, chapters: str = "2-3", seed: int = 0) -> None:
+    """Write the course, generate its assignments, and put `count` students' notebooks under submitted/."""
+    chosen = catalog.chapters(chapters)
+    write_course(course, chosen)
+    for chapter in chosen:
+        command("nbgrader", "generate_assignment", chapter.id, cwd=course)()
+        needed = _needed_end_to_end(chapter)
+        for number in range(1, count + 1):
+            student = f"student{number:02}"
+            rng = random.Random(f"{seed} {student} {chapter.id}")
+            # Three in four get right all that the end-to-end items use, so grading has to run those.
+            notebook = _answered(course, chapter, student, rng, spared=needed if number % 4 else ())
+            path = course / "submitted" / student / chapter.id / f"{chapter.id}.ipynb"
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(json.dumps(notebook, indent=1), encoding="utf-8")
+
+
+def autograde(course: Path, chapters: str = "2-3", stock: bool = False) -> None:
+    """Run `nbgrader autograde` on each chapter: as the course is configured, or with nbgrader's own steps."""
+    config = course / CONFIG
+    settings = config.read_text(encoding="utf-8")
+    config.write_text(settings + STOCK * stock, encoding="utf-8")
+    try:
+        for chapter in catalog.chapters(chapters):
+            command("nbgrader", "autograde", chapter.id, "--force", cwd=course)()
+    finally:
+        config.write_text(settings, encoding="utf-8")
+
+
+def scores(course: Path) -> dict[tuple[str, str, str], float]:
+    """The gradebook's score for each student, assignment and test cell."""
+    from nbgrader.api import Grade, Gradebook
+
+    with Gradebook(f"sqlite:///{course / 'gradebook.db'}") as gradebook:
+        return {(g.student.id, g.assignment.name, g.name): g.score for g in gradebook.db.query(Grade)}
+
+
+def _needed_end_to_end(chapter: Chapter) -> set[str]:
+    work = Work(Marker(), [paths.SOLUTIONS / chapter.file_name], [chapter])
+    return {part.name for whole in chapter.exercises for part in work.needs(whole, map(catalog.by_id, whole.parts))}
+
+
+def _answered(course: Path, chapter: Chapter, student: str, rng: random.Random, spared: Iterable[str]) -> dict:
+    source, notebook = (
+        json.loads((course / step / chapter.id / f"{chapter.id}.ipynb").read_bytes()) for step in ("source", "release")
+    )
+    for solved, cell in zip(source["cells"], notebook["cells"], strict=True):
+        role = cell["metadata"].get("nbgrader", {})
+        if role.get("solution"):
+            kind = "right" if role["grade_id"] in spared else rng.choices(["right", "wrong", "todo"], [6, 3, 1])[0]
+            if kind != "todo":
+                cell["source"] = _answer("".join(solved["source"]) + "\n", student, rng, is_wrong=kind == "wrong")
+    return notebook
+
+
+def _answer(solution: str, student: str, rng: random.Random, is_wrong: bool) -> str:
+    def written(region: re.Match[str]) -> str:
+        code = re.sub(r" *### \w+ SOLUTION\n", "", region[0])
+        if is_wrong and (slips := [slip for slip in SLIPS if slip[0] in code]):
+            code = code.replace(*rng.choice(slips), 1)
+        return f"{region[1]}{student} = {rng.random()}\n{code}"  # no two answers are the same program
+
+    return stubs.ANSWER.sub(written, solution).rstrip()
+
+
+if __name__ == "__main__":
+    folder, count, chapters = [*sys.argv[1:], *["", "30", "2-3"][len(sys.argv) - 1 :]]
+    make_class(Path(folder or sys.exit(__doc__)).resolve(), int(count), chapters)

@@ -1,0 +1,33 @@
+from importlib.util import find_spec
+from pathlib import Path
+
+import click
+
+from fishbook.course.folder import CONFIG, kit_settings, uses_the_kit, write_course
+from fishbook.engine import catalog
+from fishbook.engine.results import shown
+from fishbook.errors import FishbookError
+
+
+@click.command("course")
+@click.argument("folder", type=click.Path(file_okay=False, resolve_path=True, path_type=Path))
+@click.option("--chapters", metavar="1-5", help="The chapters to write. By default, all of them.")
+def command(folder: Path, chapters: str | None) -> None:
+    """Write an nbgrader course into FOLDER, with one assignment per chapter.
+
+    Nothing is ever overwritten. In an existing course, this adds the chapters that it lacks.
+    """
+    if not find_spec("nbgrader"):
+        raise FishbookError(
+            'A course needs nbgrader. Install the extra fishbook[nbgrader]. In a checkout: pip install ".[nbgrader]"'
+        )
+    chosen = catalog.chapters(chapters)
+    new = write_course(folder, chosen)
+    for path in new:
+        click.echo(f"Wrote {shown(path)}")
+    if not new:
+        click.echo(f"{shown(folder)} already has these chapters. Nothing was changed.")
+    if not uses_the_kit(folder):
+        click.echo(f"Your {CONFIG} was kept. Add these lines to its end, or students' code will run unconfined:")
+        click.echo(f"\n{kit_settings()}")
+    click.echo(f"Next, in {shown(folder)}: nbgrader generate_assignment {chosen[0].id}")

@@ -1,0 +1,25 @@
+"""The one call that a test cell holds: how it is written, and how it is recognised."""
+
+import ast
+
+from fishbook.engine import catalog
+from fishbook.engine.exercise import Exercise
+
+# In full, because a student may well have a function or a variable of their own called `check`.
+CHECK = "fishbook.notebook.check"
+
+
+def call(exercise: Exercise, points: float | None = None) -> str:
+    return f'{CHECK}("{exercise.id}")' if points is None else f'{CHECK}("{exercise.id}", points={points!r})'
+
+
+def checked_by(code: str) -> Exercise | None:
+    """The exercise that a cell checks, if it does nothing else."""
+    try:
+        statements = ast.parse(code).body if CHECK in code else []
+    except SyntaxError:
+        return None
+    match statements:
+        case [ast.Expr(ast.Call(function, [ast.Constant(str(name))]))] if ast.unparse(function) == CHECK:
+            return catalog.find(name)
+    return None

@@ -1,0 +1,32 @@
+"""The JSON of a course notebook and of its cells."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from fishbook.engine.exercise import Chapter
+
+Json = dict[str, Any]
+FORMAT = 1
+
+
+def new_notebook(cells: Sequence[Json], chapter: Chapter) -> Json:
+    metadata = {
+        "fishbook": {"chapter": chapter.id, "format": FORMAT},
+        "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+        "language_info": {"name": "python", "pygments_lexer": "ipython3"},
+    }
+    with_ids = [cell | {"id": f"cell-{number}"} for number, cell in enumerate(cells, start=1)]
+    return {"cells": with_ids, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
+
+
+def new_cell(kind: str, text: str, role: Json | None = None) -> Json:
+    cell: Json = {"cell_type": kind, "metadata": {"nbgrader": role} if role else {}, "source": text}
+    return cell | {"execution_count": None, "outputs": []} if kind == "code" else cell
+
+
+def role(
+    name: str, *, solution: bool = False, locked: bool = False, task: bool = False, points: float | None = None
+) -> Json:
+    """What a cell is to nbgrader, in version 3 of its metadata."""
+    kinds = {"grade": points is not None and not task, "solution": solution, "locked": locked, "task": task}
+    return {"grade_id": name, "schema_version": 3} | kinds | ({} if points is None else {"points": points})

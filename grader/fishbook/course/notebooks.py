@@ -1,0 +1,78 @@
+"""Cut a chapter's source notebook from its solution. nbgrader takes the answers out when it makes the release."""
+
+import ast
+import re
+import textwrap
+from collections.abc import Iterator
+from typing import Any
+
+from fishbook import stubs
+from fishbook.course import calls
+from fishbook.course.cells import Json, new_cell, new_notebook, role
+from fishbook.course.prose import markdown
+from fishbook.engine.exercise import Chapter, Exercise
+
+HOW_TO_WORK = """\
+**How to work.** Run the first code cell. Then, for each exercise, put your code in place of
+`raise NotImplementedError()`, run that cell, and run the check below it. A check tests the code that you ran last.
+You may add cells of your own. Before you hand in, restart the kernel, run all cells and save."""
+END_TO_END = (
+    "There is nothing to write here. Once the exercises that it uses pass, this check runs your code as a whole:"
+)
+
+
+def source_notebook(chapter: Chapter) -> Json:
+    text = stubs.with_plain_imports(stubs.solution_text(chapter), neighbours=[])
+    (docstring, _), *statements = _statements(text)
+    title, _, introduction = (ast.get_docstring(ast.Module([docstring], [])) or "").partition("\n\n")
+    exercises = {exercise.name: exercise for exercise in chapter.exercises if not exercise.parts}
+    first = next(i for i, (node, _) in enumerate(statements) if isinstance(node, ast.FunctionDef | ast.ClassDef))
+    setup = "".join(code for _, code in statements[:first]).strip()
+    cells = [
+        new_cell("markdown", f"# {title}\n\n{markdown(introduction)}\n\n{HOW_TO_WORK}"),
+        new_cell("code", f"{setup}\n\nimport fishbook.notebook", role("setup", locked=True)),
+    ]
+    for number, (node, code) in enumerate(statements[first:], start=1):
+        name = getattr(node, "name", str(number))
+        if name in exercises:
+            cells += _exercise_cells(exercises[name], node, code)
+        else:
+            cells.append(new_cell("code", stubs.FORMULA.sub("", code).strip(), role(f"given_{name}", locked=True)))
+    for exercise in chapter.exercises:
+        if exercise.parts:
+            aims = "\n".join(f"- {markdown(check.sentence)}" for check in exercise.checks_for(full=False))
+            cells += [new_cell("markdown", f"## `{exercise.id}`\n\n{END_TO_END}\n\n{aims}"), _test_cell(exercise)]
+    return new_notebook(cells, chapter)
+
+
+def _statements(text: str) -> Iterator[tuple[ast.stmt, str]]:
+    """Each top-level statement with its lines: the comments above it, and an END SOLUTION below it."""
+    lines, start = text.splitlines(keepends=True), 0
+    for node in ast.parse(text).body:
+        end = node.end_lineno or 0
+        while end < len(lines) and re.match(r" +#", lines[end]):
+            end += 1
+        yield node, "".join(lines[start:end])
+        start = end
+
+
+def _exercise_cells(exercise: Exercise, node: Any, code: str) -> list[Json]:
+    """The docstring's text moves up into Markdown. Its first sentence and its examples stay with the code."""
+    paragraphs = (ast.get_docstring(node) or "").split("\n\n")
+    examples = [paragraph for paragraph in paragraphs if paragraph.startswith(">>>")]
+    summary, *details = [paragraph for paragraph in paragraphs if paragraph not in examples]
+    formulas = [f"$${formula}$$" for formula in stubs.FORMULA.findall(code)]
+    text = [f"## `{exercise.name}`", markdown(summary), *formulas, *map(markdown, details)]
+    if details:
+        kept = "\n\n".join([summary, "The text above this cell has the details.", *examples])
+        short = textwrap.indent(f'"""{kept}\n"""', "    ").lstrip()
+        code = re.sub(r'(?s)""".*?"""', lambda _: short, code, count=1)
+    return [
+        new_cell("markdown", "\n\n".join(text)),
+        new_cell("code", stubs.FORMULA.sub("", code).strip(), role(exercise.name, solution=True)),
+        _test_cell(exercise),
+    ]
+
+
+def _test_cell(exercise: Exercise) -> Json:
+    return new_cell("code", calls.call(exercise), role(f"check_{exercise.name}", locked=True, points=exercise.points))

@@ -1,0 +1,23 @@
+"""A step of generate_assignment. A kernel cannot see what a cell is worth, so the cell's call has to say it."""
+
+from typing import Any
+
+from nbgrader.preprocessors import NbGraderPreprocessor
+from nbgrader.utils import is_grade
+
+from fishbook.course import calls
+from fishbook.errors import FishbookError
+
+
+class WritePoints(NbGraderPreprocessor):  # type: ignore[misc]
+    def preprocess_cell(self, cell: Any, resources: Any, index: int) -> tuple[Any, Any]:
+        if cell.cell_type == "code" and is_grade(cell) and calls.CHECK in cell.source:
+            role = cell.metadata.nbgrader
+            exercise = calls.checked_by(cell.source)
+            if exercise is None:  # with a line after the call, nbgrader would give full marks for any answer
+                raise FishbookError(
+                    f"The test cell {role.grade_id} must hold its one call to {calls.CHECK} and nothing else. "
+                    "Put your own tests in a test cell of their own."
+                )
+            cell.source = calls.call(exercise, role.points)
+        return cell, resources

@@ -1,0 +1,20 @@
+"""Turn the plain text of a docstring into Markdown."""
+
+import re
+import textwrap
+from itertools import groupby
+
+
+def markdown(text: str) -> str:
+    """Indented lines (tables, shapes, formulas) keep their layout. In the rest, `a * b` and `__init__` stay as typed."""
+    blocks = []
+    for paragraph in text.split("\n\n"):
+        for is_indented, lines in groupby(paragraph.split("\n"), lambda line: line.startswith(" ")):
+            block = "\n".join(lines)
+            blocks.append(f"```text\n{textwrap.dedent(block)}\n```" if is_indented else _escaped(block))
+    return "\n\n".join(blocks)
+
+
+def _escaped(prose: str) -> str:
+    prose = re.sub(r"(?<!^)\n(?!- |\d+\. )", " ", prose)  # some viewers keep line breaks, and only a list needs them
+    return re.sub(r"(`[^`]*`)|[*_<>~$&|\\]", lambda found: found[1] or f"&#{ord(found[0])};", prose)
