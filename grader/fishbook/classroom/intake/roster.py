@@ -80,10 +80,11 @@ def read_roster(source: Path, name_encoding: str = "utf-8", out: Path | None = N
         places = tuple(Place((*keys, claim.item.key), claim.path, claim.is_receipt) for claim in own)
         late = any(claim.late for claim in own)
         students.append(Student(name, slug[name], own[0].columns, late, resolved, name_encoding, places))
-    return Roster(students, _flags(strays, names, layout, claims), layout)
+    wrapper = keys[-1] if keys and keys[-1] != "submitted" else ""
+    return Roster(students, _flags(strays, names, layout, claims, wrapper), layout)
 
 
-def _flags(strays: list[Item], names: list[str], layout: str, claims: list[Claim]) -> list[str]:
+def _flags(strays: list[Item], names: list[str], layout: str, claims: list[Claim], wrapper: str) -> list[str]:
     unknown = "not a student's folder, zip or code" if layout in ("folder", "nbgrader") else f"not named by {layout}"
     flags = [f"{item.name} was given to no student ({item.refusal or unknown})." for item in strays]
     if garbled := list(filter(is_garbled, names)):
@@ -93,6 +94,11 @@ def _flags(strays: list[Item], names: list[str], layout: str, claims: list[Claim
         )
     if layout == "folder" and len(claims) == 1 and may_be_a_class(claims[0].item):
         flags.append(f"{names[0]} was read as one student. If it holds the whole class, grade it directly.")
+    if layout == "folder" and wrapper and not any(claim.item.is_folder or claim.item.is_zip for claim in claims):
+        flags.append(
+            f"Each file in {wrapper} was read as one student. If {wrapper} is itself one student, unzip it into a "
+            "folder of students and grade that."
+        )
     if layout == "Canvas" and len(claims) > 1 and len({claim.name for claim in claims}) == 1:
         flags.append(f"By Canvas's naming, every file is from {claims[0].name}. If not, give each student a folder.")
     return flags

@@ -1,0 +1,72 @@
+"""The HTML pages. Each is one file with no script, and whatever a student wrote is escaped."""
+
+from collections import defaultdict
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+from urllib.parse import quote
+
+from fishbook import report
+from fishbook.classroom import listing, review, sheets
+from fishbook.classroom.summary import Summary, feedback_file, named
+from fishbook.engine.results import CheckResult, Result
+from fishbook.engine.work import Work
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
+MOST_SHOWN = 300_000  # characters of a student's files
+
+
+def feedback(record: dict[str, Any], work: Work) -> str:
+    sources = [work.marker.library.source(path) for path in work.files]
+    counted = {result.path for result in work.results()}
+    files, room = [], MOST_SHOWN
+    for source in sorted(sources, key=lambda source: source.path not in counted):
+        cells = [cell for cell in source.cells.values() if cell.text.strip()]
+        size = sum(len(cell.text) for cell in cells)
+        files.append((source, cells if size <= room else None))
+        room -= size * (size <= room)
+    chapters = {chapter: [work.result(exercise) for exercise in chapter.exercises] for chapter in work.chapters}
+    title = named([chapter.id for chapter in work.chapters])
+    page = _templates().get_template("feedback.html")
+    return page.render(record=record, work=work, chapters=chapters, title=title, files=files)
+
+
+def index(summary: Summary) -> str:
+    return _templates().get_template("index.html").render(summary=summary, sheets=sheets)
+
+
+def _by_cause(result: Result) -> list[list[CheckResult]]:
+    """Checks that fail for one reason are told together."""
+    groups = defaultdict(list)
+    for check in result.checks:
+        if not check.passed:
+            groups[check.message.partition("\n")[0]].append(check)
+    return list(groups.values())
+
+
+@cache
+def _templates() -> "Environment":
+    from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+    loader = FileSystemLoader(Path(__file__).with_name("templates"))
+    templates = Environment(
+        loader=loader,
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    templates.globals["RULE"] = review.RULE
+    templates.filters.update(
+        number=lambda value: f"{round(value, 2):g}",
+        percent=lambda part, whole: f"{100 * part / (whole or 1):.0f}%",
+        address=lambda student: quote(feedback_file(student)),
+        place=report.place,
+        by_cause=_by_cause,
+        numbered=listing.numbered,
+        tokens=listing.tokens,
+    )
+    return templates

@@ -1,0 +1,144 @@
+"""A picture of the class. It keeps a few numbers for each student, and none of their code."""
+
+import statistics
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from fishbook.classroom.intake import Roster, Student
+from fishbook.engine import catalog
+from fishbook.engine.exercise import Chapter, Exercise
+
+BANDS = 10
+
+
+def feedback_file(student: Student) -> str:
+    return f"feedback/{student.slug}.html"
+
+
+def selection(chapter_ids: Sequence[str]) -> str:
+    """As --chapters takes them: "1-3,5"."""
+    numbers = sorted(int(chapter_id[2:]) for chapter_id in chapter_ids)
+    firsts, lasts = ([n for n in numbers if n + step not in numbers] for step in (-1, 1))
+    return ",".join(str(a) if a == b else f"{a}-{b}" for a, b in zip(firsts, lasts, strict=True))
+
+
+def named(chapter_ids: Sequence[str]) -> str:
+    return f"chapter{'s' * (len(chapter_ids) > 1)} {selection(chapter_ids)}"
+
+
+@dataclass(slots=True)
+class Row:
+    student: Student
+    flags: list[str]
+    points: float | None = None  # None if the student has no result
+    scores: list[float] = field(default_factory=list)  # one for each exercise
+    remarks: list[str] = field(default_factory=list)
+    has_versions: bool = False
+
+    @property
+    def is_scored(self) -> bool:
+        """A zero with a flag is no verdict on the student's code, so it stays out of the LMS and the averages."""
+        return bool(self.points) or not self.flags
+
+
+@dataclass
+class Mistake:
+    name: str
+    rows: list[Row] = field(default_factory=list)
+    exercises: set[str] = field(default_factory=set)
+    messages: Counter[str] = field(default_factory=Counter)
+
+    @property
+    def message(self) -> str:
+        """What most of its students were told."""
+        return min(self.messages, key=lambda message: (-self.messages[message], message))
+
+
+class Summary:
+    def __init__(self, roster: Roster, chapters: Sequence[Chapter]) -> None:
+        self.roster = roster
+        self.chapters = chapters
+        self.title = named([chapter.id for chapter in chapters])
+        self.exercises = catalog.exercises(chapters)
+        self.max_points = sum(exercise.points for exercise in self.exercises)
+        self.rows: list[Row] = []
+        self.statuses: dict[Exercise, Counter[str]] = {exercise: Counter() for exercise in self.exercises}
+        self.unchanged = 0  # students whose earlier result still held
+        self.removed = 0  # students who had a result, but are no longer in the class
+        self._mistakes: dict[str, Mistake] = {}
+        self._other_chapters: Counter[str] = Counter()
+
+    def add(self, student: Student, record: dict[str, Any]) -> None:
+        entries = record["exercises"]
+        row = Row(student, record["flags"], record["points"], [entry["points"] for entry in entries])
+        row.remarks = list(map(sys.intern, record["remarks"]))
+        row.has_versions = any(entry["other_versions"] for entry in entries)
+        self.rows.append(row)
+        self._other_chapters.update(record["other_chapters"])
+        for exercise, entry in zip(self.exercises, entries, strict=True):
+            self.statuses[exercise][entry["status"]] += 1
+            for name, message in {check["mistake"]: check["message"] for check in entry["checks"]}.items():
+                if name and name != "unreadable-file":  # that is a flag, and nothing to teach
+                    mistake = self._mistakes.setdefault(name, Mistake(name))
+                    mistake.rows += [row] * (not mistake.rows or mistake.rows[-1] is not row)
+                    mistake.exercises.add(exercise.id)
+                    mistake.messages[message.partition("\n")[0]] += 1
+
+    def add_failure(self, student: Student, flag: str) -> None:
+        self.rows.append(Row(student, [flag]))
+
+    def sort(self) -> None:
+        """Students finish in any order, and the files must not show which."""
+        for rows in (self.rows, *(mistake.rows for mistake in self._mistakes.values())):
+            rows.sort(key=lambda row: row.student.name)
+
+    @property
+    def mistakes(self) -> list[Mistake]:
+        return sorted(self._mistakes.values(), key=lambda mistake: (-len(mistake.rows), mistake.name))
+
+    @property
+    def points(self) -> list[float]:
+        return [row.points or 0 for row in self.rows if row.is_scored]
+
+    @property
+    def median(self) -> float:
+        return statistics.median(self.points or [0])
+
+    @property
+    def bands(self) -> list[int]:
+        """How many students have each tenth of the points. Full marks count in the last."""
+        counts = Counter(min(int(points * BANDS / self.max_points), BANDS - 1) for points in self.points)
+        return [counts[band] for band in range(BANDS)]
+
+    def chapter_points(self, row: Row) -> list[tuple[float, float]]:
+        """What a student earned in each chapter, and out of how much."""
+        earned: dict[Chapter, float] = defaultdict(float)
+        for exercise, points in zip(self.exercises, row.scores, strict=True):
+            earned[exercise.chapter] += points
+        return [(points, sum(e.points for e in chapter.exercises)) for chapter, points in earned.items()]
+
+    @property
+    def flags(self) -> list[str]:
+        """Those that concern the class as a whole."""
+        return [*self.roster.flags, *self._about_chapters(), *self._about_layout()]
+
+    def _about_chapters(self) -> Iterator[str]:
+        graded = [chapter.id for chapter in self.chapters]
+        for chapter_id, count in sorted(self._other_chapters.items()):
+            advice = f"To include it, add --chapters {selection([*graded, *self._other_chapters])}."
+            yield f"{count} of {len(self.rows)} sent work for {named([chapter_id])}, which was not graded. {advice}"
+        tried = {e.chapter.id for e, counts in self.statuses.items() if counts["passed"] or counts["failed"]}
+        if tried and (untried := [chapter_id for chapter_id in graded if chapter_id not in tried]):
+            yield f"Nobody answered {named(untried)}. To count only the rest, add --chapters {selection(list(tried))}."
+
+    def _about_layout(self) -> Iterator[str]:
+        """Classmates answer the same exercises, and one person's files answer different ones."""
+        most = max(counts.total() - counts["missing"] for e, counts in self.statuses.items() if not e.parts)
+        if self.roster.layout == "folder" and 0 < 2 * most <= len(self.rows):
+            yield (
+                f"This was read as {len(self.rows)} students, but no exercise was sent by more than {most} of them. "
+                "If it is one student's work, put it in a folder beside the other students' and grade that."
+            )
