@@ -1,0 +1,40 @@
+import sys
+from functools import cached_property
+from pathlib import Path
+
+import click
+
+from fishbook.cli.plot import save_option
+
+
+class WithSettings(click.Command):
+    """The chapters declare the hyperparameters. They are looked up late, so that `fishbook --help` need not wait."""
+
+    @cached_property
+    def settings(self) -> list[click.Option]:
+        from fishbook.studio.runs import options
+
+        return options()
+
+    def get_params(self, ctx: click.Context) -> list[click.Parameter]:
+        return [*self.settings, *super().get_params(ctx)]
+
+
+@click.command("train", cls=WithSettings)
+@click.argument("chapter", required=False)
+@click.option("--numerical", is_flag=True, help="Train by numerical gradient, after saying how long that will take.")
+@click.option(
+    "--seed", type=click.IntRange(0, 2**32 - 1), default=0, metavar="INTEGER", help="Another seed, another run."
+)
+@save_option
+def command(chapter: str | None, numerical: bool, seed: int, save: Path | None, **typed: str | None) -> None:
+    """Train your own network on MNIST, and see its learning curves.
+
+    With no CHAPTER, it takes the latest one whose network is ready. Ctrl-C stops, and keeps the curves so far.
+    """
+    from fishbook.studio import runs, trainer
+    from fishbook.workspace import Workspace
+
+    work = Workspace.here().work()
+    chosen, run = runs.choose(chapter, work)
+    sys.exit(trainer.train(work, chosen, run, run.chosen(typed, chosen), seed, numerical, save))
