@@ -17,7 +17,7 @@ from fishbook.studio.progress import Progress
 from fishbook.studio.watched import Watched
 from fishbook.workspace import Workspace
 
-ENV = {"MPLBACKEND": "agg", "OPENBLAS_NUM_THREADS": "1"}
+ENV = {"MPLBACKEND": "agg"}
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="the test itself needs signals and a pty")
 
 

@@ -23,9 +23,11 @@ def draw(figure: Figure, progress: Progress) -> None:
     epochs = np.array(list(progress.accuracies)) / progress.epoch_length
     on_train, on_test = 100 * np.reshape(list(progress.accuracies.values()), (-1, 2)).T
     for name, values, style, colour in (("training", on_train, "o-", BLUE), ("test", on_test, "s--", ORANGE)):
-        last = f": {values[-1]:.2f}%" if len(values) else ""
+        last = f": {values[-1]:.2f}% at epoch {epochs[-1]:.1f}" if len(values) else ""
         right.plot(epochs, values, style, color=colour, markersize=4, label=f"{name} images{last}")
     right.set(title="Accuracy: how many digits it reads", ylabel="% right", ylim=(0, 102))
+    span = max(1, len(losses) / progress.epoch_length)
+    right.set_xlim(-0.03 * span, 1.03 * span)
     right.set_xlabel(f"epoch ({progress.epoch_length:,} steps each)")
     for ax in (left, right):
         ax.legend(loc="best")

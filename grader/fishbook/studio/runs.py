@@ -51,6 +51,7 @@ class Run(Showpiece):
     loop: Callable[[Any, Any, Sequence[Any], Any], None] = own_loop
     flatten: bool = True  # False gives images of shape (N, 1, 28, 28)
     measured_images: int = 60_000  # a slow network takes its training accuracy from only the first so many
+    threads: int | None = 1  # small matrices lose more by sharing out the work than they gain; None uses every core
 
     def chosen(self, typed: Mapping[str, str | None], chapter: Chapter) -> dict[str, Any]:
         """The value of each setting, from what was typed for the options of all chapters."""

@@ -6,6 +6,8 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
+from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
+
 from fishbook.engine.exercise import Chapter
 from fishbook.engine.work import Work
 from fishbook.errors import FishbookError
@@ -36,6 +38,8 @@ def train(
         accuracy = _learn(work, run, settings, seed, numerical, progress)
     except KeyboardInterrupt:
         status, title, ending = INTERRUPTED, "stopped early", f"Stopped at step {len(progress.losses):,}."
+        if not progress.losses:
+            ending = "Stopped before the first step ended, so there are no curves."
     except FishbookError as error:
         status, title, ending = FAILED, "until it went wrong", str(error)
     else:
@@ -57,7 +61,7 @@ def train(
 def _learn(work: Work, run: Run, settings: Any, seed: int, numerical: bool, progress: Progress) -> float:
     (x, t), test = load_mnist(flatten=run.flatten, one_hot_label=True)
     data = (x, t, *test)
-    with run.own_code(work, seed) as own:
+    with threadpool_limits(run.threads), run.own_code(work, seed) as own:
         network = run.network(own, settings)
         if numerical:
             progress.say(forecast(network, x[: settings.batch_size], t[: settings.batch_size], settings.steps))

@@ -63,7 +63,7 @@ def descent(figure: Figure, own: Any) -> None:
         _field(ax, own, _bowl, "#bbbbbb")
         ax.plot(*np.transpose(path), "o-", color=colour, markersize=4, linewidth=1.2)
         ax.plot(*path[0], "s", color="black")
-        ax.set_title(f"{verdict}: lr = {rate}\nthe height goes from {_bowl(path[0]):.2f} to {_bowl(path[-1]):.2f}")
+        ax.set_title(f"{verdict}: lr = {rate}\nheight from {_bowl(path[0]):.2f} to {_bowl(path[-1]):.2f}")
 
 
 def _bowl(x: Array) -> Any:
