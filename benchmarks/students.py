@@ -11,6 +11,7 @@ from timing import command
 
 from fishbook import paths, stubs
 from fishbook.course.folder import CONFIG, write_course
+from fishbook.course.notebooks import cell_name
 from fishbook.engine import catalog
 from fishbook.engine.exercise import Chapter
 from fishbook.engine.marking import Marker
@@ -74,7 +75,8 @@ def scores(course: Path) -> dict[tuple[str, str, str], float]:
 
 def _needed_end_to_end(chapter: Chapter) -> set[str]:
     work = Work(Marker(), [paths.SOLUTIONS / chapter.file_name], [chapter])
-    return {part.name for whole in chapter.exercises for part in work.needs(whole, map(catalog.by_id, whole.parts))}
+    needed = [part for whole in chapter.exercises for part in work.needs(whole, map(catalog.by_id, whole.parts))]
+    return set(map(cell_name, needed))
 
 
 def _answered(course: Path, chapter: Chapter, student: str, rng: random.Random, spared: Iterable[str]) -> dict:

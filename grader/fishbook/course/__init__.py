@@ -1,1 +1,1 @@
-"""An nbgrader course: its notebooks, and what its configuration adds to nbgrader's commands. See docs/instructors.md."""
+"""An nbgrader course: its notebooks, and what its configuration adds to nbgrader's commands."""

@@ -1,22 +1,24 @@
 """Make sure that the instructor hears of a submission whose score may not be fair."""
 
+# mypy: disable-error-code="import-untyped"
+
 from logging import Logger
 from typing import Any
 
 from nbgrader.api import Gradebook
 from nbgrader.plugins import CsvExportPlugin
 
-from fishbook.course.cells import Json, new_cell
+from fishbook.course.cells import Json
 from fishbook.course.prose import markdown
 
 
-def flag(ids: Json, reason: str, log: Logger) -> Json:
-    """Flag a notebook in the formgrader and in the log. Returns a cell that says why, for the top of the notebook."""
+def flag(ids: Json, reason: str, log: Logger) -> str:
+    """Flag a notebook in the formgrader and in the log. Returns Markdown that says why, for the top of the notebook."""
     log.warning("FLAGGED %s, %s: %s", ids["student"], ids["assignment"], reason)
     with Gradebook(ids["db_url"]) as gradebook:
         gradebook.find_submission_notebook(ids["notebook"], ids["assignment"], ids["student"]).flagged = True
         gradebook.db.commit()
-    return new_cell("markdown", f"**Flagged for the instructor.** {markdown(reason)}")
+    return f"**Flagged for the instructor.** {markdown(reason)}"
 
 
 class ExportWithFlags(CsvExportPlugin):  # type: ignore[misc]

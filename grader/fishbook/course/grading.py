@@ -1,5 +1,7 @@
 """The step of autograde that stands in for nbgrader's Execute: it fills in the test cells, with no kernel."""
 
+# mypy: disable-error-code="import-untyped, no-untyped-call"
+
 import atexit
 import json
 import secrets
@@ -8,17 +10,18 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-import nbformat
-from nbclient.exceptions import CellTimeoutError, DeadKernelError
+from nbformat.v4 import new_output
 from nbgrader.preprocessors import Execute, NbGraderPreprocessor
 from nbgrader.utils import is_grade, is_solution
 from traitlets import Bool, Integer
 
-from fishbook import notebook
+from fishbook import folders, notebook
 from fishbook.course import calls
 from fishbook.course.cells import new_cell, new_notebook
-from fishbook.course.flags import flag
+from fishbook.course.kernel import run_own_cells
 from fishbook.engine.exercise import Chapter, Exercise
+from fishbook.engine.load.reading import CODE_LIMIT
+from fishbook.engine.work import Work
 from fishbook.examiner import Examiner
 
 _running = ExitStack()
@@ -38,62 +41,52 @@ class CheckExercises(NbGraderPreprocessor):  # type: ignore[misc]
 
     def preprocess(self, nb: Any, resources: Any) -> tuple[Any, Any]:
         code = [cell for cell in nb.cells if cell.cell_type == "code" and cell.source.strip()]
-        graded = [
-            (cell, None if is_solution(cell) else calls.checked_by(cell.source)) for cell in filter(is_grade, code)
-        ]
-        tests = [(cell, exercise) for cell, exercise in graded if exercise]
-        own = [cell for cell, exercise in graded if not exercise]
+        tests: dict[Chapter, list[tuple[Any, Exercise]]] = {}
+        own = []
+        for cell in filter(is_grade, code):
+            if not is_solution(cell) and (exercise := calls.checked_by(cell.source)):
+                tests.setdefault(exercise.chapter, []).append((cell, exercise))
+            else:
+                own.append(cell)
+        if own or not tests:
+            ids = resources["nbgrader"]
+            message = "%s, %s runs UNCONFINED in a kernel: fishbook cannot grade all of its cells."
+            self.log.warning(message, ids["student"], ids["assignment"])
+        if not tests:
+            return Execute(parent=self.parent).preprocess(nb, resources)
         for number, cell in enumerate(code, start=1):
             cell.execution_count = number
-        for chapter in dict.fromkeys(exercise.chapter for _, exercise in tests):
-            self._mark(chapter, code, [test for test in tests if test[1].chapter is chapter])
-        if own or not tests:
-            self._execute(nb, resources, [cell for cell, _ in tests], own)
+        for chapter, cells in tests.items():
+            self._mark(chapter, cells, _files(chapter, code, Path(resources["metadata"]["path"])))
+        if own:
+            run_own_cells(Execute(parent=self.parent), nb, resources, own)
         return nb, resources
 
-    def _mark(self, chapter: Chapter, code: list[Any], tests: list[tuple[Any, Exercise]]) -> None:
-        # With nothing but code in it, the engine's cell numbers are those that the feedback shows.
-        answers = json.dumps(new_notebook([new_cell("code", cell.source) for cell in code], chapter)).encode()
-        examiner = _examiner(chapter, self.seed, self.confined, Path.cwd())
+    def _mark(self, chapter: Chapter, tests: list[tuple[Any, Exercise]], files: dict[str, bytes]) -> None:
+        course = Path.cwd()  # nbgrader works from there
         try:
-            with examiner.work({notebook.NAME.name: answers}) as work:
+            with _examiner(chapter, self.seed, self.confined, course).work(files) as everything:
+                work = Work(everything.marker, [notebook.NAME], [chapter])  # the other files are only for imports
                 results = [work.result(exercise) for _, exercise in tests]
         except BaseException:
-            _examiner.cache_clear()  # the formgrader lives on, and must not keep a broken one
+            _examiner.cache_clear()  # the next student must not get a broken one
             raise
         for (cell, _), result in zip(tests, results, strict=True):
             points = cell.metadata.nbgrader.points
             score = {"text/plain": repr(notebook.score(result, points))}
             cell.outputs = [
-                nbformat.v4.new_output("stream", name="stdout", text=notebook.verdict(result, points)),
-                nbformat.v4.new_output("execute_result", score, execution_count=cell.execution_count),
+                new_output("stream", name="stdout", text=notebook.verdict(result, points)),
+                new_output("execute_result", score, execution_count=cell.execution_count),
             ]
 
-    def _execute(self, nb: Any, resources: Any, marked: list[Any], own: list[Any]) -> None:
-        """Run the notebook in a kernel for the instructor's own tests. The private seed never gets there."""
-        ids = resources["nbgrader"]
-        self.log.warning(
-            "%s, %s runs UNCONFINED in a kernel, because it has graded cells that are not fishbook's.",
-            ids["student"],
-            ids["assignment"],
-        )
-        skipped = {id(cell) for cell in marked}
-        # The other cells are shared, so their outputs land in `nb`.
-        run = nbformat.NotebookNode(nb)
-        run.cells = [nbformat.v4.new_code_cell("pass") if id(cell) in skipped else cell for cell in nb.cells]
-        unfinished = {id(cell): cell for cell in own}
-        execute = Execute(parent=self.parent)
-        record_errors = execute.on_cell_executed
 
-        def on_cell_executed(**event: Any) -> None:
-            record_errors(**event)
-            unfinished.pop(id(event["cell"]), None)
-
-        execute.on_cell_executed = on_cell_executed
-        try:
-            execute.preprocess(run, resources)
-        except (DeadKernelError, CellTimeoutError):
-            note = flag(ids, "The kernel died or hung, so the graded cells after that point did not run.", self.log)
-            nb.cells.insert(0, nbformat.v4.new_markdown_cell(note["source"]))
-        for cell in unfinished.values():  # nbgrader would give full marks to a cell with no output
-            cell.outputs = [nbformat.v4.new_output("stream", name="stderr", text="This cell did not run to its end.")]
+def _files(chapter: Chapter, code: list[Any], folder: Path) -> dict[str, bytes]:
+    """The notebook, and the modules beside it that it could import in a kernel."""
+    # With nothing but code in it, the engine's cell numbers are those that the feedback shows.
+    answers = new_notebook([new_cell("code", cell.source) for cell in code], chapter)
+    modules = [path for path in folders.code_files(folder) if path.suffix == ".py"]
+    files = {notebook.NAME.name: json.dumps(answers).encode()}
+    for path in modules:
+        with path.open("rb") as file:
+            files[path.relative_to(folder).as_posix()] = file.read(CODE_LIMIT + 1)  # enough to be refused by name
+    return files

@@ -1,56 +1,72 @@
 """A notebook as it was handed out, from the gradebook. It puts a submitted one back into shape."""
 
-from typing import Any
+from collections import defaultdict
+from collections.abc import Collection
+from typing import Any, NamedTuple
 
 from fishbook.course import calls
 from fishbook.course.cells import Json, new_cell, role
 from fishbook.engine.exercise import Chapter
 
+START, END = "<start>", "<end>"
 
-class Handout:
-    def __init__(self, notebook: Any) -> None:
-        """`notebook` is the gradebook's record. It has every cell that nbgrader tracks."""
-        self.name: str = notebook.name
-        self.chapter: Chapter | None = None  # stays None for an assignment that is not the kit's
-        self.cells: dict[str, Json] = {}
+
+class Handout(NamedTuple):
+    name: str
+    chapter: Chapter
+    cells: dict[str, Json]  # those that nbgrader tracks, in order, by name
+
+    @classmethod
+    def of(cls, notebook: Any) -> "Handout | None":
+        """From the gradebook's record of a notebook. None if it is not one of the kit's."""
         solutions = {cell.name for cell in notebook.solution_cells}
         tasks = {cell.name for cell in notebook.task_cells}
         points = {cell.name: cell.max_score for cell in (*notebook.grade_cells, *notebook.task_cells)}
+        cells, chapter = {}, None
         for cell in notebook.source_cells:
             name = cell.name
             kinds = {"solution": name in solutions, "locked": cell.locked, "task": name in tasks}
-            self.cells[name] = new_cell(cell.cell_type, cell.source, role(name, points=points.get(name), **kinds))
+            cells[name] = new_cell(cell.cell_type, cell.source, role(name, points=points.get(name), **kinds))
             if name in points and (exercise := calls.checked_by(cell.source)):
-                self.chapter = exercise.chapter
+                chapter = exercise.chapter
+        return cls(notebook.name, chapter, cells) if chapter else None
+
+    def shares_cells_with(self, submitted: list[Json]) -> bool:
+        return any(_name(cell) in self.cells for cell in submitted)
 
     def restore(self, submitted: list[Json]) -> list[Json]:
         """The student's cells in their order, with each tracked cell there once, in the role that it was given.
 
         Of a submitted cell only its kind, text, pictures and name are used, so no other damage can stop nbgrader.
         """
-        names = [_name(cell) for cell in submitted]
-        last = {name: index for index, name in enumerate(names) if name in self.cells}
-        cells: list[Json] = []
-        missing = self._missing_after(set(last))
-        cells += missing.get(None, [])
-        for index, (name, cell) in enumerate(zip(names, submitted, strict=True)):
-            is_tracked = last.get(name) == index  # other copies become ordinary cells
-            cells.append(_clean(cell, self.cells[name]["metadata"]["nbgrader"] if is_tracked else None))
-            cells += missing.get(name, []) if is_tracked else []
-        return cells + missing.get("", [])
+        last_copies = {_name(cell): cell for cell in submitted if _name(cell) in self.cells}
+        missing = self._missing_after(last_copies)
+        cells = missing[START]
+        for cell in submitted:
+            if last_copies.get(name := _name(cell)) is not cell:
+                cells.append(_clean(cell, None))
+                continue
+            original = self.cells[name]
+            kinds = original["metadata"]["nbgrader"]
+            is_given_code = original["cell_type"] == "code" and kinds["locked"] and not kinds["grade"]
+            if is_given_code and "".join(cell["source"]).strip() != original["source"].strip():
+                # nbgrader will put the original back. An import that the student added there must still count.
+                cells.append(_clean(cell, None))
+            cells += [_clean(cell, kinds), *missing[name]]
+        return cells + missing[END]
 
-    def _missing_after(self, present: set[str]) -> dict[str | None, list[Json]]:
-        """Deleted cells, by the cell that they follow. None stands for the start, and "" for the end."""
-        missing: dict[str | None, list[Json]] = {}
-        previous = None
+    def _missing_after(self, present: Collection[str]) -> dict[str, list[Json]]:
+        """Deleted cells, by the name of the cell that they should follow."""
+        missing = defaultdict(list)
+        previous = START
         for name, cell in self.cells.items():
             kinds = cell["metadata"]["nbgrader"]
             if name in present:
                 previous = name
-            elif kinds["solution"] and not kinds["grade"]:
-                previous = previous or ""  # the answer may be in another cell, which a new stub would override
-            else:
-                missing.setdefault(previous, []).append(cell)
+            elif kinds["grade"] or not kinds["solution"]:  # but no stub: it would override an answer in another cell
+                missing[previous].append(cell)
+            elif previous == START:
+                previous = END  # the tests go below the student's own cells
         return missing
 
 

@@ -30,14 +30,15 @@ def source_notebook(chapter: Chapter) -> Json:
     setup = "".join(code for _, code in statements[:first]).strip()
     cells = [
         new_cell("markdown", f"# {title}\n\n{markdown(introduction)}\n\n{HOW_TO_WORK}"),
-        new_cell("code", f"{setup}\n\nimport fishbook.notebook", role("setup", locked=True)),
+        new_cell("code", f"{setup}\n\nimport fishbook.notebook", role(f"{chapter.id}_setup", locked=True)),
     ]
     for number, (node, code) in enumerate(statements[first:], start=1):
         name = getattr(node, "name", str(number))
         if name in exercises:
             cells += _exercise_cells(exercises[name], node, code)
         else:
-            cells.append(new_cell("code", stubs.FORMULA.sub("", code).strip(), role(f"given_{name}", locked=True)))
+            given = role(f"{chapter.id}_given_{name}", locked=True)
+            cells.append(new_cell("code", stubs.FORMULA.sub("", code).strip(), given))
     for exercise in chapter.exercises:
         if exercise.parts:
             aims = "\n".join(f"- {markdown(check.sentence)}" for check in exercise.checks_for(full=False))
@@ -69,10 +70,15 @@ def _exercise_cells(exercise: Exercise, node: Any, code: str) -> list[Json]:
         code = re.sub(r'(?s)""".*?"""', lambda _: short, code, count=1)
     return [
         new_cell("markdown", "\n\n".join(text)),
-        new_cell("code", stubs.FORMULA.sub("", code).strip(), role(exercise.name, solution=True)),
+        new_cell("code", stubs.FORMULA.sub("", code).strip(), role(cell_name(exercise), solution=True)),
         _test_cell(exercise),
     ]
 
 
 def _test_cell(exercise: Exercise) -> Json:
-    return new_cell("code", calls.call(exercise), role(f"check_{exercise.name}", locked=True, points=exercise.points))
+    test = role(f"{cell_name(exercise)}_check", locked=True, points=exercise.points)
+    return new_cell("code", calls.call(exercise), test)
+
+
+def cell_name(exercise: Exercise) -> str:
+    return exercise.id.replace(".", "_")  # nbgrader allows no dot

@@ -1,5 +1,7 @@
 """A step of generate_assignment. A kernel cannot see what a cell is worth, so the cell's call has to say it."""
 
+# mypy: disable-error-code="import-untyped"
+
 from typing import Any
 
 from nbgrader.preprocessors import NbGraderPreprocessor

@@ -6,7 +6,7 @@ from itertools import groupby
 
 
 def markdown(text: str) -> str:
-    """Indented lines (tables, shapes, formulas) keep their layout. In the rest, `a * b` and `__init__` stay as typed."""
+    """Indented lines, such as tables, keep their layout. In the rest, `a * b` and `__init__` stay as typed."""
     blocks = []
     for paragraph in text.split("\n\n"):
         for is_indented, lines in groupby(paragraph.split("\n"), lambda line: line.startswith(" ")):
@@ -16,5 +16,9 @@ def markdown(text: str) -> str:
 
 
 def _escaped(prose: str) -> str:
-    prose = re.sub(r"(?<!^)\n(?!- |\d+\. )", " ", prose)  # some viewers keep line breaks, and only a list needs them
-    return re.sub(r"(`[^`]*`)|[*_<>~$&|\\]", lambda found: found[1] or f"&#{ord(found[0])};", prose)
+    prose = re.sub(r"\n(?!- |\d+\. )", " ", prose)  # some viewers keep line breaks, and only a list needs them
+    return re.sub(
+        r"(`[^`]*`)|[*<>~$&|\\]|\b_+|_+\b",
+        lambda found: found[1] or "".join(f"&#{ord(sign)};" for sign in found[0]),
+        prose,
+    )
