@@ -13,6 +13,7 @@ from fishbook.engine.load.library import Library
 from fishbook.engine.marking import Marker
 
 ROOT = Path(__file__).parents[1]
+WRITTEN = [exercise for exercise in catalog.exercises() if not exercise.parts]  # all that have a stub
 
 
 def run(*args, cwd, env=(), **options):
@@ -58,3 +59,11 @@ def marked(code, seed=0, name="mine.py", others=()):
     found = finding.in_any_file(marker.library.source(PurePath(name)))
     results = [marker.mark_as_fits(candidates, definition) for definition, candidates in found]
     return {result.exercise.id: result for result in results}
+
+
+def mark_as(exercise, code, seed=0):
+    """The result of `code` as the answer to one exercise. It may use the earlier exercises without importing them."""
+    text = "import numpy as np\nfrom fishbook.solutions.ch03_network import init_network\n" + textwrap.dedent(code)
+    marker = Marker(Library({"mine.py": text.encode()}), seed)
+    (definition,) = finding.in_chapter_file(marker.library.source(PurePath("mine.py")), exercise)
+    return marker.mark(exercise, definition)

@@ -33,7 +33,7 @@ class Notekeeper:
         return float(np.sum(self.params["W1"] ** 2)) + (0 if is_this_batch else len(x) + len(t) / 10)
 
     def accuracy(self, x: Array, t: Array) -> float:
-        return len(x) / 50 + len(t) / 500 + np.size(t) / 5000 + float(np.sum(self.params["W2"] ** 2)) / 100
+        return np.size(x) / 100 + np.size(t) / 5000 + float(np.sum(self.params["W2"] ** 2)) / 100
 
 
 def run(train: Subject, rng: Generator, steps: int = 10, batch_size: int = BATCH_SIZE) -> tuple[Notekeeper, Any]:

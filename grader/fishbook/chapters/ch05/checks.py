@@ -176,7 +176,8 @@ def tensors(Affine: Subject, rng: Generator) -> Any:
 
 @Affine.note("One sample, an x of shape (inputs,), does not work. Only a batch does.")
 def one_sample(Affine: Subject, rng: Generator) -> Any:
-    return _affine_gradients(Affine(numbers(rng, 3, 2), numbers(rng, 2)), numbers(rng, 3), numbers(rng, 2))
+    layer, x = Affine(numbers(rng, 3, 2), numbers(rng, 2)), numbers(rng, 3)
+    return [layer.forward(x), _affine_gradients(layer, x, numbers(rng, 2))]
 
 
 name_state_mistakes(Affine, [sums, gradients], second_batch, two_layers)
@@ -235,6 +236,12 @@ def unbatched(SoftmaxWithLoss: Subject, rng: Generator) -> Array:
 @SoftmaxWithLoss.note("backward ignores dout. That is fine while this is the last layer.", tolerance=GUARD_TOLERANCE)
 def other_dout(SoftmaxWithLoss: Subject, rng: Generator) -> Array:
     return _dx(SoftmaxWithLoss(), *_scores(rng), dout=2.5)
+
+
+@SoftmaxWithLoss.note("backward() with no argument should act as backward(1).", tolerance=GUARD_TOLERANCE)
+def default_dout(SoftmaxWithLoss: Subject, rng: Generator) -> Array:
+    (layer := SoftmaxWithLoss()).forward(*_scores(rng))
+    return layer.backward()
 
 
 TwoLayerNet = chapter.exercise("TwoLayerNet", 7)

@@ -107,8 +107,9 @@ class Diagnosis:
             alike = [mistake for mistake in self.exercise.mistakes if self._acts_alike(mistake, check)]
             matches = {m: [c for c in open_checks if self._acts_alike(m, c)] for m in alike if self._is_possible(m)}
             best = sorted(matches, key=lambda mistake: -len(matches[mistake]))
-            if best and len(matches[best[0]]) == len(self.failed):
-                return dict.fromkeys(self.failed, best[0].cause)
+            # Under a rule, many results are right and many wrong, so two like mistakes need not agree there.
+            if best and all(other in matches[best[0]] or other.rule for other in self.failed):
+                return dict.fromkeys(matches[best[0]], best[0].cause)
             # Part of a match is enough where the values are telling: an answer may have two mistakes.
             is_clear = len(best) == 1 or (best and len(matches[best[0]]) > len(matches[best[1]]))
             if is_clear and _is_telling(self.seen[check]):

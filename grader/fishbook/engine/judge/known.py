@@ -30,18 +30,23 @@ def mistaken(exercise: Exercise, mistake: Mistake, check: Check, seed: int) -> O
 def wrong_answer(exercise: Exercise, mistake: Mistake) -> Callable[..., Any]:
     if mistake.answer:
         return mistake.answer
-    text = reference_code(exercise)
-    for old, new in mistake.edits:
-        if old not in text:
-            raise ValueError(f"{mistake.cause.name}: the reference has no {old!r}")
-        text = text.replace(old, new)
+    text = edited_code(exercise, mistake)
     if exercise.is_class:  # inherit the methods that did not change: compiling them takes longer than probing them
         _, *methods = re.split(r"\n(?=    def )", text)
         changed = [method for method in methods if method + "\n" not in reference_code(exercise) + "\n"]
         text = "\n".join([f"class {exercise.name}({exercise.name}):", *changed])
     namespace = dict(vars(exercise.chapter.reference))
-    exec(text, namespace)
+    exec(f"from __future__ import annotations\n{text}", namespace)
     return namespace[exercise.name]
+
+
+def edited_code(exercise: Exercise, mistake: Mistake) -> str:
+    text = reference_code(exercise)
+    for old, new in mistake.edits:
+        if old not in text:
+            raise ValueError(f"{mistake.cause.name}: the reference has no {old!r}")
+        text = text.replace(old, new)
+    return text
 
 
 @cache

@@ -53,6 +53,8 @@ def describe(found: list[Difference]) -> Cause:
     if form(yours) != form(expected):
         name = "wrong-shape" if isinstance(yours, np.ndarray) and isinstance(expected, np.ndarray) else "wrong-form"
         return Cause(name, f"{what} is {form(yours)}, but it should be {form(expected)}.")
+    if _is_count(expected) and expected in (0, 1) and yours not in (0, 1):
+        return Cause("not-zero-or-one", f"{what} is neither 0 nor 1. Is the last step, the comparison, missing?")
     return Cause(None, f"{what} differs from the expected one. Try the docstring's example, and print each step.")
 
 

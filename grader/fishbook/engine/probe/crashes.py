@@ -87,8 +87,10 @@ def explain(error: BaseException, exercise: Exercise) -> Crash:
     if isinstance(error, OutOfTime):
         frames = _down_to_the_loop(frames)
     frame, line = frames[-1]
-    cause = _script_in_class(frames, error) or _accident(error, frame) or names.explain_name(error, frame)
-    if cause:
+    # Inside a stand-in, a missing name is no typo: the learner called it wrongly, or too early.
+    in_stand_in = _frames(error)[-1].f_globals.get("__name__", "").startswith("fishbook.solutions")
+    cause = _script_in_class(frames, error) or _accident(error, frame)
+    if cause := cause or (None if in_stand_in else names.explain_name(error, frame)):
         return Crash(Cause(cause.name, f"{cause.message}\n{quote(frame, line)}"), said)
     values = operands.on_line(frame, line)
     cause = operands.explain_none(values, frame, said) or _complaint(said)

@@ -1,0 +1,50 @@
+"""Write the files that are made from `solutions/`: the stubs and the exercise list. With --check, only compare."""
+
+import inspect
+import sys
+from pathlib import Path
+
+from fishbook import hints, paths, stubs
+from fishbook.engine import catalog
+
+ROOT = Path(__file__).resolve().parents[1]
+
+
+def exercise_list() -> str:
+    lines = ["# The exercises", "", "`python scripts/generate.py` writes this page. The terms are model-written."]
+    for chapter in catalog.chapters():
+        lines += ["", f"## Chapter {int(chapter.id[2:])}: {chapter.title}", ""]
+        lines += ["| id | points | what it is | 中文 | 日本語 |", "| --- | --- | --- | --- | --- |"]
+        for exercise in chapter.exercises:
+            about = "Your own code reads the 10,000 test digits."
+            if not exercise.parts:
+                about = " ".join(inspect.cleandoc(exercise.reference.__doc__).partition("\n\n")[0].split())
+            guide = hints.guide(exercise)
+            about = about.replace("*", r"\*").replace("|", r"\|")
+            lines.append(f"| `{exercise.id}` | {exercise.points:g} | {about} | {guide.chinese} | {guide.japanese} |")
+    return "\n".join(lines) + "\n"
+
+
+def generated() -> dict[Path, str]:
+    chapters = catalog.chapters()
+    files = {ROOT / "exercises" / chapter.file_name: stubs.stub_text(chapter, chapters) for chapter in chapters}
+    files[ROOT / "exercises" / paths.MARKER] = (paths.SOLUTIONS / paths.MARKER).read_text(encoding="utf-8")
+    return files | {ROOT / "docs" / "exercises.md": exercise_list()}
+
+
+def main() -> None:
+    stale = {p: text for p, text in generated().items() if not p.exists() or p.read_text(encoding="utf-8") != text}
+    if "--check" in sys.argv and stale:
+        names = ", ".join(path.name for path in stale)
+        sys.exit(f"These differ from what the solutions give: {names}. Run `python scripts/generate.py`.")
+    for path, text in stale.items():
+        if path.exists() and path.suffix == ".py":  # a learner may run this by mistake
+            copy = path.with_name(f"{path.name}.{path.stat().st_mtime_ns}.bak")
+            path.rename(copy)
+            print(f"Kept the old {path.name} as {copy.name}")
+        path.write_text(text, encoding="utf-8", newline="\n")
+        print(f"Wrote {path.name}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,14 @@
+"""What the tests against SciPy and autograd share."""
+
+import numpy as np
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.extra import numpy as arrays
+
+seeded = settings(derandomize=True, database=None, deadline=None, max_examples=25)
+sizes = st.integers(2, 6)
+generators = st.integers(0, 2**32 - 1).map(np.random.default_rng)
+
+
+def floats(bound, max_dims=3):
+    return arrays.arrays(np.float64, arrays.array_shapes(max_dims=max_dims), elements=st.floats(-bound, bound))

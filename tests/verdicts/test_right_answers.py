@@ -1,0 +1,37 @@
+"""Three sets of answers, model-written from the stubs' docstrings alone, get full marks whatever the seed."""
+
+import os
+
+import pytest
+from kit import ROOT, WRITTEN
+
+from fishbook.engine import catalog
+from fishbook.engine.load.library import Library
+from fishbook.engine.marking import Marker
+from fishbook.engine.work import Work
+
+STYLES = ["loops", "idiomatic", "unusual"]
+SEEDS = int(os.environ.get("FISHBOOK_SEEDS", 100))
+LIBRARY = Library()
+
+
+def work(style, seed):
+    files = sorted((ROOT / "tests" / "right_answers" / style).glob("ch*.py"))
+    return Work(Marker(LIBRARY, seed), files, catalog.chapters())
+
+
+def faults(result):
+    return [(check.name, check.message) for check in result.checks if not check.passed] or result.status
+
+
+@pytest.mark.parametrize("exercise", WRITTEN, ids=str)
+def test_on_a_hundred_seeds(exercise):
+    for seed in range(SEEDS):
+        for style in STYLES:
+            assert faults(work(style, seed).result(exercise)) == "passed", (style, seed)
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_each_style_reads_digits(style):
+    for exercise in (exercise for exercise in catalog.exercises(catalog.chapters("1-5")) if exercise.parts):
+        assert faults(work(style, 0).result(exercise)) == "passed"
