@@ -1,0 +1,55 @@
+"""Wait for a save or a key, and draw again."""
+
+import signal
+import time
+from contextlib import closing, suppress
+
+from fishbook import report
+from fishbook.engine import catalog
+from fishbook.watch.board import Board
+from fishbook.watch.checker import Checker
+from fishbook.watch.keyboard import Keys, keyboard
+from fishbook.watch.page import View
+from fishbook.watch.saves import SETTLE_SECONDS, Saves
+from fishbook.watch.screen import WIDEST, Log, Window, display
+from fishbook.workspace import Workspace
+
+TICK_SECONDS = 0.02
+QUIET_SECONDS = 0.06  # most saves are fully checked by then, and are drawn once, without a flicker
+
+
+def watch(workspace: Workspace) -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # tidy up as after Ctrl-C
+    saves = Saves(str(workspace.folder / name) for name in catalog.file_names().values())
+    with (
+        suppress(KeyboardInterrupt),
+        closing(Checker(workspace.folder, saves)) as checker,
+        keyboard() as pressed,
+        display() as screen,
+    ):
+        _run(workspace, saves, checker, pressed, screen)
+
+
+def _run(workspace: Workspace, saves: Saves, checker: Checker, pressed: Keys | None, screen: Log | Window) -> None:
+    board, view = Board(), View(has_keys=pressed is not None)
+    is_saved, is_drawn, size, quiet_until = True, False, screen.size, 0.0
+    while True:
+        if is_saved:
+            checker.check(board.saved(workspace.work()))
+            view.is_listing, is_drawn, quiet_until = False, False, time.monotonic() + QUIET_SECONDS
+        for result in checker.results(SETTLE_SECONDS if saves.is_settling else TICK_SECONDS):
+            board.add(result)
+            is_drawn = False
+        for key in pressed() if pressed else []:
+            if key == "q":
+                return
+            view.press(key, board)
+            screen.press(key)
+            is_drawn = False
+        is_saved = saves.happened()
+        is_due = not board.unchecked or time.monotonic() >= quiet_until
+        # While a save is under way, the worker may have read half a file.
+        if (not is_drawn or size != screen.size) and is_due and not (is_saved or saves.is_settling):
+            is_drawn, size = True, screen.size
+            report.WIDTH = max(20, min(size[0], WIDEST))
+            screen.draw(view.page(board), is_final=not board.unchecked)

@@ -1,0 +1,25 @@
+"""What the two processes say to each other: one line of JSON at a time."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+from typing import IO, Any
+
+from fishbook.engine import catalog
+from fishbook.engine.results import CheckResult, Result
+
+
+def send(pipe: IO[bytes], *message: Any) -> None:
+    pipe.write(json.dumps(message).encode() + b"\n")
+    pipe.flush()
+
+
+def pack(result: Result) -> dict[str, Any]:
+    checks = [vars(check) | {"exception": None} for check in result.checks]
+    return vars(result) | {"exercise": result.exercise.id, "path": result.path and str(result.path), "checks": checks}
+
+
+def unpack(data: dict[str, Any]) -> Result:
+    exercise, path = catalog.by_id(data["exercise"]), data["path"] and Path(data["path"])
+    checks = [CheckResult(**check) for check in data["checks"]]
+    return replace(Result(**data), exercise=exercise, path=path, checks=checks)

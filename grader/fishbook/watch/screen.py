@@ -1,0 +1,103 @@
+"""Draw a page: over the whole window in a terminal, and as a growing log anywhere else."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from rich.cells import chop_cells
+from rich.console import Console
+from rich.control import Control
+from rich.screen import Screen
+from rich.text import Text
+
+from fishbook import report
+from fishbook.cli.terminal import show
+from fishbook.report import Line
+from fishbook.watch.page import Page
+
+WIDEST = report.WIDTH
+
+
+class Log:
+    size = (WIDEST, 0)
+
+    def __init__(self) -> None:
+        self._printed: list[Line] = []
+        self._status: list[Line] = []
+
+    def press(self, key: str) -> None:
+        """There is nothing to scroll."""
+
+    def draw(self, page: Page, is_final: bool) -> None:
+        lines = [Line(), *page.news, *page.body]
+        if not page.is_waiting and lines != self._printed:
+            self._printed, self._status = lines, []
+            show(lines)
+        if is_final and page.status != self._status:
+            self._status = page.status
+            show([Line(), *page.status, Line(page.keys)])
+
+
+class Window:
+    def __init__(self, console: Console) -> None:
+        self._console = console
+        self._body: list[Line] = []
+        self._top: int | None = None  # None until the learner scrolls
+        self._drawn_top = self._last_top = self._room = 0
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self._console.size
+
+    def press(self, key: str) -> None:
+        moves = {"up": -1, "k": -1, "down": 1, "j": 1, "page up": -self._room, "page down": self._room, " ": self._room}
+        if key in moves:
+            starts_again = key == " " and self._drawn_top == self._last_top
+            self._top = self._drawn_top = 0 if starts_again else self._drawn_top + moves[key]
+
+    def draw(self, page: Page, is_final: bool) -> None:
+        width, height = self.size
+        rows = [Text(text, style=colour or "") for text, colour in self._fit(page, width, height)]
+        with self._console:
+            self._console.control(Control.home())
+            self._console.print(Screen(Text("\n", no_wrap=True, overflow="crop").join(rows)), end="")
+
+    def _fit(self, page: Page, width: int, height: int) -> list[Line]:
+        def rows(lines: list[Line]) -> list[Line]:
+            return [Line(row, colour) for text, colour in lines for row in self._rows(text, width)]
+
+        if page.body != self._body:
+            self._body, self._top = page.body, None
+        news, body, status = rows(page.news), rows(page.body), rows(page.status)
+        for above in ([*page.progress, Line(), *news, *[Line()] * bool(news)], news + [Line()] * bool(news)):
+            if len(above) + len(body) + len(status) + 2 <= height:
+                return [*above, *body, Line(), *status, Line(page.keys)]
+
+        pinned = news[: height // 3] + rows(page.body[:1])
+        rest = rows(page.body[1:])
+        self._room = max(height - len(pinned) - 2, 1)
+        self._last_top = max(len(rest) - self._room, 0)
+        start, stop = (len(rows(page.body[1:end])) for end in (page.important.start, page.important.stop))
+        wanted = min(start, stop - self._room) if self._top is None else self._top
+        top = self._drawn_top = max(0, min(wanted, self._last_top))
+        keys = page.keys + f"   space more ({top + 1}-{top + self._room} of {len(rest)})" * bool(self._last_top)
+        return [*pinned, *rest[top : top + self._room], status[0], Line(keys)]
+
+    def _rows(self, text: str, width: int) -> list[str]:
+        """What the learner's code printed is only text, whatever control characters it holds."""
+        text = "".join(c if c.isprintable() or c == "\u3000" else ascii(c)[1:-1] for c in text.expandtabs())
+        encoding = self._console.encoding
+        return chop_cells(text.encode(encoding, "backslashreplace").decode(encoding), width) or [""]
+
+
+@contextmanager
+def display() -> Iterator[Log | Window]:
+    if sys.platform == "win32":
+        os.system("")  # this leaves an older Windows console with its escape codes switched on
+    console = Console()
+    if sys.stdout.isatty() and not (console.is_dumb_terminal or console.legacy_windows):
+        with console.screen():
+            yield Window(console)
+    else:
+        yield Log()

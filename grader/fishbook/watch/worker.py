@@ -1,0 +1,187 @@
+"""The process in which the learner's code runs. It marks a list of exercises, and drops it when a new list comes."""
+
+import _thread
+import faulthandler
+import json
+import math
+import os
+import pdb
+import queue
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from types import FrameType
+from typing import IO, Any
+
+import numpy as np
+
+from fishbook import report
+from fishbook.engine import catalog
+from fishbook.engine.exercise import Exercise
+from fishbook.engine.load.library import Library
+from fishbook.engine.load.source import Definition
+from fishbook.engine.marking import Marker
+from fishbook.engine.probe.frames import is_learners, learner_frames
+from fishbook.engine.probe.observation import Observation
+from fishbook.engine.probe.prober import SECONDS_AFTER_A_TIMEOUT, Request, observe, probe_here
+from fishbook.engine.results import CheckResult, Result
+from fishbook.engine.work import Work
+from fishbook.watch import messages
+from fishbook.watch.memory import TracingLibrary
+
+SPARE_SECONDS = 6.0  # beyond the engine's own limit, which cannot stop code that is stuck inside C
+
+
+class Superseded(KeyboardInterrupt):
+    """There is a newer save. The engine lets a KeyboardInterrupt through."""
+
+
+class Worker(Marker):
+    """A marker that remembers its verdicts, and tells the other process what it is doing."""
+
+    library: TracingLibrary
+
+    def __init__(self, replies: IO[bytes]) -> None:
+        super().__init__(TracingLibrary(self._watch), prober=self._probe)
+        self.jobs: queue.Queue[dict[str, Any]] = queue.Queue()
+        self._replies = replies
+        self._job: dict[str, Any] = {}
+        self._memories: dict[str, Any] = {}
+        self._warm: set[Exercise] = set()
+        self._written: set[str] = set()
+        self._saw_breakpoint = self._is_probing = False
+
+    def run(self, job: dict[str, Any]) -> None:
+        self._job, self.library = job, TracingLibrary(self._watch)
+        self._memories |= job["memories"]
+        chapters = list(map(catalog.chapter, job["chapters"]))
+        work = Work(self, [Path(job["folder"], chapter.file_name) for chapter in chapters], chapters)
+        with suppress(Superseded):
+            for exercise in map(catalog.by_id, job["exercises"]):
+                self._stop_if_superseded()
+                self._say("result", messages.pack(work.result(exercise)))
+
+    def mark(self, exercise: Exercise, definition: Definition) -> Result:
+        if definition.statement.is_stub:
+            return super().mark(exercise, definition)
+        blank = Result(exercise, "failed", definition.source.path, definition.statement.node.lineno)
+        return self._recall(blank, definition.name, lambda: Marker.mark(self, exercise, definition))
+
+    def mark_end_to_end(self, result: Result, request: Request) -> Result:
+        return self._recall(result, json.dumps(request), lambda: Marker.mark_end_to_end(self, result, request))
+
+    def _recall(self, blank: Result, subject: str, mark: Callable[[], Result]) -> Result:
+        exercise = blank.exercise
+        if reason := self._job["given_up"].get(exercise.id):
+            blank.status, blank.checks = "failed", [CheckResult("the code runs to its end", False, None, reason)]
+            return blank
+        key = f"{exercise.id} {subject}"
+        if known := self._memories.get(key):
+            footprint, whole_files, digest, packed = known
+            if self.library.digest(footprint, whole_files) == digest:
+                return messages.unpack(packed | {"line": blank.line})
+
+        self.library.start_footprint()
+        self._saw_breakpoint = False
+        self._say("marking", exercise.id)
+        result = mark()
+        self._stop_if_superseded()  # the code may have caught the interruption, and gone wrong because of it
+        self._say("marking", None)
+        whole_files = result.status != "passed" or bool(result.notes and not exercise.parts)
+        if self._saw_breakpoint:
+            check = report.command(f"check --only {report.short_name(exercise)}")
+            result.notes.append(f"watch does not stop at breakpoint(). To stop there, run: {check}")
+        footprint = self.library.footprint
+        self.library.start_footprint()
+        self._memories[key] = [
+            footprint,
+            whole_files,
+            self.library.digest(footprint, whole_files),
+            messages.pack(result),
+        ]
+        self._say("memory", key, self._memories[key])  # for the next worker, should this one die
+        return result
+
+    def _probe(self, library: Library, request: Request) -> list[Observation]:
+        exercise = catalog.by_id(request.exercise)
+        if not exercise.parts and exercise not in self._warm:  # the checks' own imports are not the learner's time
+            self._warm.add(exercise)
+            observe(exercise, exercise.checks[0], self.seed, lambda part: part.reference)
+        seconds = request.seconds + SECONDS_AFTER_A_TIMEOUT * len(request.checks) + SPARE_SECONDS
+        # A slip such as `np.random.seed = 0` must not outlive the save that mends it.
+        modules = {module: dict(vars(module)) for module in (np, np.random, math)}
+        self._say("running", seconds)
+        # If watch itself is killed while code is stuck inside C, only this timer can still end this process.
+        faulthandler.dump_traceback_later(2 * seconds, file=2, exit=True)
+        self._is_probing = True
+        try:
+            return probe_here(library, request)
+        finally:
+            self._is_probing = False
+            faulthandler.cancel_dump_traceback_later()
+            self._say("running", None)
+            for module, members in modules.items():
+                vars(module).update(members)
+
+    def on_interrupt(self, _signal: int, frame: FrameType | None) -> None:
+        """Break off only the learner's own code: an import that is cut short would spoil later checks."""
+        if frame and is_learners(frame):
+            self._stop_if_superseded()
+
+    def on_breakpoint(self, *_: object, **__: object) -> None:
+        self._saw_breakpoint = True
+
+    def on_audit(self, event: str, arguments: tuple[Any, ...]) -> None:
+        """Note the data files that the learner's code reads. Those that it writes itself are no news."""
+        if event == "open" and self._is_probing and isinstance(arguments[0], str | os.PathLike):
+            path = os.path.abspath(arguments[0])
+            if arguments[2] & (os.O_WRONLY | os.O_RDWR):
+                self._written.add(path)
+            is_code = path.endswith((".py", ".pyc")) or "site-packages" in path
+            if not is_code and path not in self._written and learner_frames(sys._getframe()):
+                self.library.opened(path)
+
+    def _stop_if_superseded(self) -> None:
+        if not self.jobs.empty():
+            raise Superseded
+
+    def _watch(self, path: str, stamp: object) -> None:
+        self._say("file", path, stamp)
+
+    def _say(self, *message: object) -> None:
+        messages.send(self._replies, self._job["round"], *message)
+
+
+def _listen(requests: IO[bytes], worker: Worker) -> None:
+    for line in requests:
+        worker.jobs.put(json.loads(line)[0])
+        while not worker.jobs.empty():
+            _thread.interrupt_main()  # this only calls on_interrupt, and does so on Windows too
+            time.sleep(0.002)
+    os._exit(0)
+
+
+def main() -> None:
+    with open(os.dup(0), "rb") as requests, open(os.dup(1), "wb") as replies, open(os.devnull, "r+b") as nowhere:
+        os.dup2(nowhere.fileno(), 0)
+        os.dup2(nowhere.fileno(), 1)
+        worker = Worker(replies)
+        signal.signal(signal.SIGINT, worker.on_interrupt)
+        sys.breakpointhook = pdb.set_trace = worker.on_breakpoint
+        sys.addaudithook(worker.on_audit)
+        threading.Thread(target=_listen, args=(requests, worker), daemon=True).start()
+        try:
+            while True:
+                worker.run(worker.jobs.get())
+        except BaseException as error:
+            messages.send(replies, None, "error", f"{type(error).__name__}: {error}")
+        finally:
+            os._exit(1)  # without waiting for any thread that the learner's code has started
+
+
+if __name__ == "__main__":
+    main()

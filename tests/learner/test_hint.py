@@ -1,0 +1,105 @@
+"""The hints themselves, and fishbook hint."""
+
+import os
+import re
+import sys
+
+import pytest
+from kit import fishbook, solve, write_answer
+
+from fishbook import hints
+from fishbook.engine import catalog
+from fishbook.engine.judge.known import reference_code
+from fishbook.engine.marking import Marker
+from fishbook.watch import focus
+from fishbook.workspace import Workspace
+
+
+@pytest.mark.parametrize("chapter", catalog.chapters(), ids=lambda chapter: chapter.id)
+def test_every_exercise_has_three_hints_and_both_terms(chapter):
+    assert list(hints.entries(chapter)) == [exercise.name for exercise in chapter.exercises]
+    for name, entry in hints.entries(chapter).items():
+        assert len(entry.hints) == len(set(entry.hints)) == hints.STEPS, name
+        assert all(hint.isascii() and hint.strip() for hint in entry.hints), name  # for any console
+        assert re.search("[\u4e00-\u9fff]", entry.chinese) and not re.search("[\u3040-\u30ff]", entry.chinese), name
+        assert entry.chinese.encode("gb2312") and entry.japanese.encode("shift_jis"), name  # in the right script
+        assert not entry.japanese.isascii(), name
+
+
+def gives_away(exercise, hint):
+    """Does it hold every line of the reference, or code with nothing left to fill in?"""
+    lines = [re.sub(r"\s|#.*|return", "", line) for line in reference_code(exercise).split("\n")]
+    body = [line for line in lines[1:] if len(line) > 1 and not line.startswith("def")]
+    code = hint.partition("\n")[2]
+    return bool(body and all(line in re.sub(r"\s", "", hint) for line in body)) or bool(code and "..." not in code)
+
+
+def test_no_hint_is_the_whole_answer():
+    for exercise in (exercise for exercise in catalog.exercises() if not exercise.parts):
+        assert gives_away(exercise, reference_code(exercise))
+        assert not any(gives_away(exercise, hint) for hint in hints.entry(exercise).hints), exercise
+
+
+def steps_in(output):
+    return [int(step) for step in re.findall(r"Hint (\d) of 3", output)]
+
+
+def test_with_no_id_it_shows_the_attempt_and_only_the_first_hint(workspace):
+    write_answer(workspace, "ch03.relu", "def relu(x):\n    breakpoint()\n    return x")
+    done = fishbook("hint", cwd=workspace / "exercises", env={"FISHBOOK_COMMAND": "python start.py"})
+    assert done.returncode == 0 and done.stdout.startswith("FAILED ch03.relu")
+    assert steps_in(done.stdout) == [1] and "python start.py hint relu --step 2" in done.stdout
+
+
+def test_later_steps_are_asked_for_and_need_no_workspace(tmp_path):
+    assert steps_in(fishbook("hint", "softmax", "--step", 2, cwd=tmp_path).stdout) == [1, 2]
+    last = fishbook("hint", "ch05.mnist", "--step", 3, cwd=tmp_path).stdout
+    assert steps_in(last) == [1, 2, 3] and "--step" not in last
+
+
+def test_a_mistyped_id_gets_the_near_match(workspace):
+    done = fishbook("hint", "sofmax", cwd=workspace)
+    assert done.returncode == 2 and "ch03.softmax" in done.stderr
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs a pseudo-terminal")
+def test_in_a_terminal_enter_gives_the_next_step(workspace):
+    import pexpect
+
+    with pexpect.spawn(sys.executable, ["-m", "fishbook", "hint"], cwd=workspace, encoding="utf-8") as child:
+        for key, step in (("\r", 1), ("q", 2)):
+            child.expect("Press Enter")
+            assert steps_in(child.before) == [step]
+            child.waitnoecho()
+            child.send(key)
+        assert steps_in(rest := child.read()) == [] and "--step 3" in rest
+
+
+def current(workspace, last_saved=None):
+    """The current exercise's id, and those that were run to find it."""
+    if last_saved:
+        os.utime(next(workspace.glob(f"exercises/{last_saved}*")), (2**32, 2**32))
+    marker, run = Marker(), []
+    probe = marker.prober
+    marker.prober = lambda library, request: run.append(request.exercise) or probe(library, request)
+    found = focus.current_in(Workspace(workspace / "exercises").work(marker))
+    return found and found.id, set(run)
+
+
+def test_a_new_learner_starts_at_the_beginning(workspace):
+    assert current(workspace, last_saved="ch05") == (catalog.exercises()[0].id, set())
+
+
+def test_late_in_the_book_nothing_earlier_is_run(workspace):
+    solve(workspace, "1-4")
+    found, run = current(workspace, last_saved="ch04")
+    assert found == "ch05.MulLayer" and run == {e.id for e in catalog.chapter("ch04").exercises if not e.parts}
+
+
+def test_a_skipped_chapter_comes_last_and_then_nothing(workspace):
+    for path in workspace.glob("exercises/ch0[!23]*"):
+        path.unlink()
+    solve(workspace, "3")
+    assert current(workspace, last_saved="ch03")[0] == "ch02.AND"
+    solve(workspace, "2")
+    assert current(workspace)[0] is None

@@ -1,0 +1,90 @@
+"""Whatever is saved, watch gives the verdicts that a fresh check would give."""
+
+import random
+from contextlib import closing
+
+import pytest
+from kit import solve, write_answer
+
+from fishbook import report
+from fishbook.watch.checker import Checker
+from fishbook.watch.saves import Saves
+from fishbook.workspace import Workspace
+
+RELU = """
+FLOOR = 0
+TABLE = {"gain": 1}
+GAIN = TABLE["gain"]
+from helpers import *
+def larger(a, b):
+    return np.maximum(a, b)
+def relu(x):
+    return larger(x, FLOOR) * GAIN * SCALE + eval("OFF" + "SET") + np.loadtxt("bias.txt")
+OFFSET = 0
+"""
+
+# The file, a text in it, and what takes its place.
+EDITS = [
+    ("ch03", "FLOOR = 0", "FLOOR = 1"),
+    ("ch03", "OFFSET = 0", "OFFSET = 1"),
+    ("ch03", "OFFSET = 0", "OFFSET = 0\nSCALE = 2"),
+    ("ch03", "np.maximum(a, b)", "np.minimum(a, b)"),
+    ("ch03", "np.maximum(a, b)", "np.maximum(a, b"),
+    ("ch03", "def larger", "@np.vectorize\n@np.negative\ndef larger"),
+    ("ch03", 'GAIN = TABLE["gain"]', 'TABLE["gain"] = 2\nGAIN = TABLE["gain"]'),
+    ("ch03", "import numpy as np", "import math as np"),
+    ("ch03", "import numpy as np", "\n\n\nimport numpy as np"),
+    ("ch03", "return 1 / (1 + np.exp(-x))", "return 1 / (1.01 + np.exp(-x))"),
+    ("ch03", "def sigmoid(", "sigmoid = 3\ndef other("),
+    ("ch03", "    exps = np.exp(", "    print(x)\n    exps = np.exp("),
+    ("ch03", "    return softmax(", "    return -softmax("),
+    ("helpers", "SCALE = 1", "SCALE = 2"),
+    ("helpers", "SCALE = 1", "from deeper import SCALE"),
+    ("deeper", "SCALE = 1", "SCALE = 3"),
+    ("bias", "0", "1"),
+]
+
+
+@pytest.fixture
+def chapter_3(workspace, monkeypatch):
+    monkeypatch.chdir(folder := workspace / "exercises")
+    solve(workspace, "3")
+    write_answer(workspace, "ch03.relu", RELU)
+    for path in folder.glob("ch0[!3]*.py"):
+        path.unlink()
+    for name, text in {"helpers.py": "SCALE = 1", "deeper.py": "SCALE = 1", "bias.txt": "0"}.items():
+        (folder / name).write_text(text)
+    return Workspace(folder)
+
+
+def test_remembered_verdicts_are_never_stale(chapter_3):
+    def verdicts():
+        work = chapter_3.work()
+        checker.check(work.exercises)
+        results = []
+        while len(results) < len(work.exercises):
+            results += checker.results(0.05)
+        remembered = [list(report.details(result)) for result in results]
+        assert remembered == [list(report.details(result)) for result in work.results()]
+        return remembered
+
+    def save(*edits):
+        for path, text in originals.items():
+            for name, old, new in edits:
+                text = text.replace(old, new, 1) if path.name.startswith(name) else text
+            if text != path.read_text(encoding="utf-8"):
+                path.write_text(text, encoding="utf-8")
+
+    originals = {path: path.read_text(encoding="utf-8") for path in chapter_3.folder.iterdir()}
+    with closing(Checker(chapter_3.folder, Saves([]))) as checker:
+        passing = verdicts()
+        assert all(lines[0].text.startswith("PASSED") for lines in passing)
+        for edit in EDITS:
+            save(edit)
+            assert verdicts() != passing, edit
+            save()
+            assert verdicts() == passing, edit
+        rng = random.Random(0)
+        for _ in range(8):
+            save(*rng.sample(EDITS, 2))
+            verdicts()
