@@ -1,6 +1,5 @@
 """A student's code, ready for a page."""
 
-import ast
 import keyword
 import re
 from collections.abc import Iterator
@@ -11,7 +10,8 @@ from fishbook.engine.load.source import Definition
 MOST_LINES = 300
 LONGEST_LINE = 300
 
-# Only for colour, one line at a time, so it works on code that does not parse. Pygments takes longer than the grading.
+# These only shape the display, so they work on code that does not parse, and cost next to nothing.
+_DOCSTRING = re.compile(r'(?m)(?<=:\n)( +"""[^"\n]*)\n[^"]*(?:"(?!"")[^"]*)*"""$')
 _TOKEN = re.compile(
     r"""(?P<comment>\#.*)|(?P<string>"{3}.*|"[^"]*"|'[^']*')|(?P<number>\b\d[\w.]*)"""
     rf"|(?P<keyword>\b(?:{'|'.join(keyword.kwlist)})\b)|(?P<plain>\w+|\s+|.)"
@@ -27,17 +27,10 @@ def numbered(definition: Definition) -> list[tuple[int, str]]:
         last = min((start - 1 for start in starts if start > node.lineno), default=len(lines))
     else:
         last = node.end_lineno or node.lineno
-    shown = {number: text[:LONGEST_LINE] for number, text in enumerate(lines[node.lineno - 1 : last], node.lineno)}
-    for inner in statement.nodes:
-        match inner:
-            case ast.Expr(ast.Constant(str()), lineno=first, end_lineno=int(end)) if end > first and first in shown:
-                shown[first] += ' …"""'
-                for number in range(first + 1, end + 1):
-                    shown.pop(number, None)
-    kept = list(shown.items())[:MOST_LINES]
-    while kept and not kept[-1][1].strip():
-        kept.pop()
-    return kept
+    code = "\n".join(lines[node.lineno - 1 : last][:MOST_LINES]).rstrip()
+    # A lone carriage return is in no line of code, so it can stand for a line that is folded away.
+    code = _DOCSTRING.sub(lambda found: f'{found[1]} …"""' + "\n\r" * found[0].count("\n"), code)
+    return [(n, line[:LONGEST_LINE]) for n, line in enumerate(code.split("\n"), node.lineno) if line != "\r"]
 
 
 def tokens(line: str) -> Iterator[tuple[str | None, str]]:

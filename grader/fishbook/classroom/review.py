@@ -64,7 +64,7 @@ class Review:
         self.flags = [*submission.flags, *self._unreadable(), *self._unrecognised(), *self._misplaced(), *self._stops()]
         if not self.flags and not any(result.checks for result in work.results()):
             self.flags.append(self._why_nothing())
-        self.remarks = [*self._versions(), *self._ungraded(), *submission.remarks]
+        self.remarks = [*self._versions(), *self._chapters(), *submission.remarks]
 
     def _answers_in(self, source: Source) -> list[tuple[Definition, list[Exercise]]]:
         if chapter_id := finding.chapter_id_of(source.path, self._work.marker.library):
@@ -119,7 +119,10 @@ class Review:
         if ids := [exercise.id for exercise in self._work.exercises if len(self._work.versions(exercise)) > 1]:
             yield f"More than one version of {some(ids, 5)}. {RULE}"
 
-    def _ungraded(self) -> Iterator[str]:
+    def _chapters(self) -> Iterator[str]:
+        sent = {result.exercise.chapter for result in self._work.results() if result.path}
+        if absent := [chapter.id for chapter in self._work.chapters if chapter not in sent]:
+            yield f"No work was found for {', '.join(absent)}."
         if self.other_chapters:
             yield f"Work for {', '.join(sorted(self.other_chapters))} was not part of this grading."
 

@@ -5,11 +5,10 @@ import io
 import unicodedata
 from collections.abc import Iterable
 
-from fishbook.classroom.intake import Roster, Student
+from fishbook.classroom.intake import Roster
 from fishbook.classroom.summary import Row, Summary, feedback_file
 
 GRADES = "grades.csv"
-LMS_KEYS = ("ID", "Identifier", "Username")  # the column by which Canvas, Moodle and Blackboard know a student
 LONGEST_CELL = 32_000  # Excel starts a new row past 32,767 characters
 
 Cell = str | float | None
@@ -22,24 +21,20 @@ def grades(summary: Summary) -> str:
     def cells(row: Row) -> list[Cell]:
         student, has_result = row.student, row.points is not None
         scores = row.scores if has_result else [None] * len(ids)
-        about = [lms_id(student), "late" * student.late, " ".join(row.flags), " ".join(row.remarks)]
+        about = [student.lms_id, "late" * student.late, " ".join(row.flags), " ".join(row.remarks)]
         return [student.name, row.points, summary.max_points, *scores, *about, feedback_file(student) * has_result]
 
     return _csv([header, *map(cells, summary.rows)])
 
 
-def lms_id(student: Student) -> str:
-    return next((student.lms_columns[key] for key in LMS_KEYS if key in student.lms_columns), "")
-
-
 def import_file(roster: Roster) -> list[str]:
     """Its name, if the class came from an LMS that gave ids."""
-    return [f"import-{roster.layout.lower()}.csv"] * any(map(lms_id, roster.students))
+    return [f"import-{roster.layout.lower()}.csv"] * any(student.lms_id for student in roster.students)
 
 
-def is_importable(row: Row) -> bool:
+def _is_importable(row: Row) -> bool:
     """The others get no line at all: in Canvas, an empty cell would erase a grade that was given by hand."""
-    return row.is_scored and bool(lms_id(row.student))
+    return row.is_scored and bool(row.student.lms_id)
 
 
 def for_import(summary: Summary) -> str:
@@ -47,7 +42,7 @@ def for_import(summary: Summary) -> str:
     lines: list[list[Cell]] = [[*columns, "Grade" if layout == "Moodle" else f"fishbook {summary.title}"]]
     if layout == "Canvas":
         lines.append(["Points Possible", *[""] * (len(columns) - 1), summary.max_points])
-    lines += [[*row.student.lms_columns.values(), row.points] for row in summary.rows if is_importable(row)]
+    lines += [[*row.student.lms_columns.values(), row.points] for row in summary.rows if _is_importable(row)]
     return _csv(lines)
 
 

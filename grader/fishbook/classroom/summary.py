@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from fishbook.classroom.intake import Roster, Student
+from fishbook.classroom.intake.names import some
 from fishbook.engine import catalog
 from fishbook.engine.exercise import Chapter, Exercise
 
@@ -48,13 +49,20 @@ class Row:
 class Mistake:
     name: str
     rows: list[Row] = field(default_factory=list)
-    exercises: set[str] = field(default_factory=set)
+    exercises: Counter[str] = field(default_factory=Counter)
     messages: Counter[str] = field(default_factory=Counter)
 
     @property
+    def where(self) -> str:
+        return some(_commonest_first(self.exercises), 3)
+
+    @property
     def message(self) -> str:
-        """What most of its students were told."""
-        return min(self.messages, key=lambda message: (-self.messages[message], message))
+        return "For example: " * (len(self.messages) > 1) + _commonest_first(self.messages)[0]
+
+
+def _commonest_first(counts: Counter[str]) -> list[str]:
+    return sorted(counts, key=lambda text: (-counts[text], text))
 
 
 class Summary:
@@ -69,7 +77,8 @@ class Summary:
         self.unchanged = 0  # students whose earlier result still held
         self.removed = 0  # students who had a result, but are no longer in the class
         self._mistakes: dict[str, Mistake] = {}
-        self._other_chapters: Counter[str] = Counter()
+        self._other_chapters: set[str] = set()
+        self._with_other_chapters = 0
 
     def add(self, student: Student, record: dict[str, Any]) -> None:
         entries = record["exercises"]
@@ -78,13 +87,14 @@ class Summary:
         row.has_versions = any(entry["other_versions"] for entry in entries)
         self.rows.append(row)
         self._other_chapters.update(record["other_chapters"])
+        self._with_other_chapters += bool(record["other_chapters"])
         for exercise, entry in zip(self.exercises, entries, strict=True):
             self.statuses[exercise][entry["status"]] += 1
             for name, message in {check["mistake"]: check["message"] for check in entry["checks"]}.items():
                 if name and name != "unreadable-file":  # that is a flag, and nothing to teach
                     mistake = self._mistakes.setdefault(name, Mistake(name))
                     mistake.rows += [row] * (not mistake.rows or mistake.rows[-1] is not row)
-                    mistake.exercises.add(exercise.id)
+                    mistake.exercises[exercise.id] += 1
                     mistake.messages[message.partition("\n")[0]] += 1
 
     def add_failure(self, student: Student, flag: str) -> None:
@@ -127,9 +137,11 @@ class Summary:
 
     def _about_chapters(self) -> Iterator[str]:
         graded = [chapter.id for chapter in self.chapters]
-        for chapter_id, count in sorted(self._other_chapters.items()):
-            advice = f"To include it, add --chapters {selection([*graded, *self._other_chapters])}."
-            yield f"{count} of {len(self.rows)} sent work for {named([chapter_id])}, which was not graded. {advice}"
+        if others := list(self._other_chapters):
+            yield (
+                f"{self._with_other_chapters} of {len(self.rows)} sent work for {named(others)}, which was not graded. "
+                f"To include it, add --chapters {selection(graded + others)}."
+            )
         tried = {e.chapter.id for e, counts in self.statuses.items() if counts["passed"] or counts["failed"]}
         if tried and (untried := [chapter_id for chapter_id in graded if chapter_id not in tried]):
             yield f"Nobody answered {named(untried)}. To count only the rest, add --chapters {selection(list(tried))}."

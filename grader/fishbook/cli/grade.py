@@ -37,7 +37,8 @@ def command(
         require_confinement("add --unconfined")
     roster = read_roster(source, name_encoding, out)
     count = len(roster.students)
-    show([Line(f"Grading {named([c.id for c in chapters])} for {_students(count)} ({roster.layout} layout).")])
+    origin = f" from {roster.layout}" * (roster.layout != "folder")
+    show([Line(f"Grading {named([c.id for c in chapters])} for {_students(count)}{origin}.")])
     show([Line("Their code runs unconfined, with your own rights.", "yellow")] * unconfined)
     with click.progressbar(length=count, show_pos=True, file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
         summary = grade_class(

@@ -34,6 +34,11 @@ class Student:
     name_encoding: str
     places: tuple[Place, ...]
 
+    @property
+    def lms_id(self) -> str:
+        """What Canvas, Moodle or Blackboard knows the student by."""
+        return next((self.lms_columns[key] for key in ("ID", "Identifier", "Username") if key in self.lms_columns), "")
+
 
 @dataclass(frozen=True)
 class Roster:
@@ -81,7 +86,10 @@ def read_roster(source: Path, name_encoding: str = "utf-8", out: Path | None = N
         late = any(claim.late for claim in own)
         students.append(Student(name, slug[name], own[0].columns, late, resolved, name_encoding, places))
     wrapper = keys[-1] if keys and keys[-1] != "submitted" else ""
-    return Roster(students, _flags(strays, names, layout, claims, wrapper), layout)
+    flags = _flags(strays, names, layout, claims, wrapper)
+    if unknown := [student.name for student in students if student.lms_columns and not student.lms_id]:
+        flags.append(f"{layout} gave no id for {some(unknown, 5)}, so their grades cannot be imported.")
+    return Roster(students, flags, layout)
 
 
 def _flags(strays: list[Item], names: list[str], layout: str, claims: list[Claim], wrapper: str) -> list[str]:

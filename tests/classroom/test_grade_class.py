@@ -1,0 +1,185 @@
+"""Every student gets a row, and no zero goes unexplained."""
+
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+from grade_runs import (
+    FULL,
+    GATES,
+    ONE_GATE,
+    RIGHT,
+    UNTOUCHED,
+    arguments,
+    confined_only,
+    grade,
+    notebook,
+    points,
+    result,
+    rows,
+    table,
+    with_xor,
+    write,
+)
+from kit import run, solution
+from sent_in import TIME, posix_only, zipped
+
+from fishbook import stubs
+from fishbook.engine import catalog
+
+FILE = GATES.file_name
+NETWORK = catalog.chapter("ch03")
+PADDING = "x = '" + "." * 900_000 + "'\n"
+
+# For each student: their files, their points, and words of their one flag.
+CLASS = {
+    "right": ({FILE: RIGHT}, FULL, None),
+    "学生一": ({"作业/ch02 (1).ipynb": notebook("%matplotlib inline", RIGHT), "__MACOSX/a.py": "\0"}, FULL, None),
+    "wrong": ({FILE: with_xor("return None")}, FULL - ONE_GATE, None),
+    "versions": ({f"a/{FILE}": with_xor("return None"), f"b/{FILE}": RIGHT.replace("def OR", "def r")}, FULL, None),
+    "helper": ({FILE: "import util\n" + RIGHT, "util.py": "a = 1", "__init__.py": ""}, FULL, None),
+    "ahead": ({FILE: RIGHT, NETWORK.file_name: stubs.solution_text(NETWORK)}, FULL, None),
+    "stubs ahead": ({FILE: RIGHT, NETWORK.file_name: stubs.stub_text(NETWORK, [])}, FULL, None),
+    "only ahead": ({"a.py": solution("ch03.relu")}, 0, "all the answers are for ch03"),
+    "untouched": ({FILE: UNTOUCHED}, 0, "every stub is untouched"),
+    "empty": ({"a.py": "# to do"}, 0, "hold no code"),
+    "pdf": ({FILE: RIGHT, "work.pdf": "%PDF"}, FULL, "work.pdf"),
+    "utf16": ({f"w/{FILE}": RIGHT.encode("utf-16")}, 0, f"w/{FILE} is not text"),
+    "cut": ({"ch02.ipynb": notebook(RIGHT)[:-9]}, 0, "not valid JSON"),
+    "script": ({"a.py": "print(1)\nprint 2"}, 0, "an exercise's name, in: a.py (line 2"),
+    "near": ({FILE: RIGHT.replace("def XOR", "def XOR2")}, FULL - ONE_GATE, "defines XOR2. Was ch02.XOR meant?"),
+    "lost": ({FILE: RIGHT.replace("def XOR", "def f")}, FULL - ONE_GATE, "chapter's file: ch02.XOR"),
+    "misplaced": (
+        {FILE: with_xor("raise NotImplementedError"), NETWORK.file_name: solution("ch02.XOR") + "\ndef relu(x): ..."},
+        FULL - ONE_GATE,
+        "another chapter's file",
+    ),
+    "crash": ({FILE: with_xor("import os; os.abort()")}, FULL - ONE_GATE, "Python in ch02.XOR"),
+    "exit": ({FILE: with_xor("import os; os._exit(0)")}, FULL - ONE_GATE, "ended Python in ch02.XOR"),
+    "sleep": ({FILE: with_xor("import time; time.sleep(999)")}, FULL - ONE_GATE, "out of time in ch02.XOR"),
+    "huge": ({FILE: RIGHT, **{f"{n}/{FILE}": PADDING + RIGHT for n in range(6)}}, FULL, "limit of 5 MB of code"),
+}
+
+
+def test_a_class_as_it_really_arrives(tmp_path):
+    files = {f"{name}/{path}": text for name, (sent, _, _) in CLASS.items() for path, text in sent.items()}
+    out = tmp_path / "out"
+    printed = grade(write(tmp_path / "class", files | {"marks.xlsx": ""}), out)
+
+    assert points(out) == {name: expected for name, (_, expected, _) in CLASS.items()}
+    for name, (_, _, words) in CLASS.items():
+        flags = result(out, name)["flags"]
+        assert [words in flag.replace("Python crashed", "Python") for flag in flags] == [True] * bool(words), name
+        assert rows(out)[name]["flags"] == " ".join(flags)
+        assert (out / rows(out)[name]["feedback"]).is_file()
+
+    ids = [exercise.id for exercise in GATES.exercises]
+    assert table(out / "grades.csv")[0][: 3 + len(ids)] == ["student", "points", "max_points", *ids]
+    assert (out / "grades.csv").read_bytes().startswith(b"\xef\xbb\xbf")
+    assert not list(out.glob("import-*"))
+
+    xor = result(out, "versions")["exercises"][-1]
+    assert (xor["file"], [other["file"] for other in xor["other_versions"]]) == (f"b/{FILE}", [f"a/{FILE}"])
+    rule = "For each exercise, the version with the most points counts."
+    assert [name for name, row in rows(out).items() if rule in row["remarks"]] == ["huge", "versions"]
+    assert all(rule in (out / page).read_text(encoding="utf-8") for page in ("index.html", "feedback/versions.html"))
+
+    assert f"Grading chapter 2 for {len(CLASS)} students." in printed
+    assert (
+        f"3 of {len(CLASS)} sent work for chapter 3, which was not graded. To include it, add --chapters 2-3" in printed
+    )
+    assert "marks.xlsx was given to no student" in printed
+    assert "If it is one student's work" not in printed
+
+    seed = str(json.loads((out / ".fishbook/seed.json").read_bytes())["seed"])
+    shared = [path.read_text(encoding="utf-8") for path in (*out.glob("feedback/*"), *out.glob("results/*"))]
+    assert not any(seed in text for text in (printed, *shared))
+
+
+@pytest.mark.parametrize(
+    ("lms", "names", "key", "expected"),
+    [
+        (
+            "canvas",
+            ["studentone_LATE_11_901_", "studenttwo_12_902_"],
+            "11",
+            [
+                ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", "fishbook chapter 2"],
+                ["Points Possible", "", "", "", "", f"{FULL}"],
+                ["studentone", "11", "", "", "", f"{FULL}"],
+            ],
+        ),
+        (
+            "moodle",
+            ["学生 一_71_assignsubmission_file/", "学生 二_72_assignsubmission_file/"],
+            "Participant 71",
+            [["Identifier", "Last modified (grade)", "Grade"], ["Participant 71", "", f"{FULL}"]],
+        ),
+        (
+            "blackboard",
+            [f"Gates_s01_attempt_{TIME}_", f"Gates_s02_attempt_{TIME}_"],
+            "s01",
+            [["Username", "fishbook chapter 2"], ["s01", f"{FULL}"]],
+        ),
+    ],
+)
+def test_the_lms_gets_its_ids_and_no_unexplained_zero(archive, tmp_path, lms, names, key, expected):
+    grade(archive({names[0] + FILE: RIGHT, names[1] + "work.pdf": ""}), tmp_path / "out", "--jobs", 1)
+    assert table(tmp_path / f"out/import-{lms}.csv") == expected
+    first, second = rows(tmp_path / "out").values()
+    assert (first["lms_id"], first["late"]) == (key, "late" * (lms == "canvas"))
+    assert (second["points"], "work.pdf" in second["flags"]) == ("0", True)
+
+
+def test_one_students_zip_is_not_silently_a_class(archive, tmp_path):
+    source = archive({"first.py": solution("ch02.AND"), "more/second.py": solution("ch02.OR")})
+    printed = grade(source, tmp_path / "out", "--jobs", 1, chapters="2,4")
+    assert "If it is one student's work" in printed
+    assert rows(tmp_path / "out")["first"]["remarks"] == "No work was found for ch04."
+    assert "Nobody answered chapter 4. To count only the rest, add --chapters 2." in printed
+
+
+@confined_only
+def test_code_cannot_read_a_classmate_or_the_seed(tmp_path, kit):
+    source, out = tmp_path / "kit/solutions/class", tmp_path / "kit/solutions/out"  # where all else can be read
+    targets = {"classmate": source / "student01.py", "seed": out / ".fishbook/seed.json"}
+    files = {f"{name}.py": with_xor(f"print(open({str(path)!r}).read())") for name, path in targets.items()}
+    grade(write(source, files | {"student01.py": RIGHT}), out, "--jobs", 1, env=kit)
+    for name in targets:
+        [check, *_] = result(out, name)["exercises"][-1]["checks"]
+        assert ("Permission denied" in check["message"], check["output"]) == (True, "")
+
+
+def test_without_confinement_it_needs_the_flag(tmp_path):
+    write(tmp_path / "class", {"student01.py": RIGHT, "student02.py": with_xor("import os; os._exit(0)")})
+    on_a_mac = "import platform, fishbook.cli; platform.system = lambda: 'Darwin'; fishbook.cli.main()"
+    command = ["-c", on_a_mac, "grade", "class", "--out", "out", "--chapters", "2"]
+    refused = run(*command, cwd=tmp_path)
+    assert (refused.returncode, "add --unconfined" in refused.stderr) == (2, True)
+    assert not (tmp_path / "out").exists()
+    assert "runs unconfined" in run(*command, "--unconfined", cwd=tmp_path).stdout
+    assert points(tmp_path / "out") == {"student01": FULL, "student02": FULL - ONE_GATE}
+
+
+def test_grading_from_inside_the_class_imports_none_of_it(tmp_path):
+    names = ["signal", "pickle", "random", "multiprocessing"]
+    write(
+        tmp_path, {f"{name}.py": "open('ran', 'w')\n" + RIGHT for name in names} | {"more.zip": zipped({"a.py": RIGHT})}
+    )
+    done = run("-P", "-m", "fishbook", *arguments(".", "out", "--jobs", 1), cwd=tmp_path)
+    assert done.returncode == 0, done.stderr
+    assert points(tmp_path / "out") == dict.fromkeys([*names, "more"], FULL)
+    assert not (tmp_path / "ran").exists()
+
+
+@posix_only
+def test_a_terminal_shows_a_progress_bar(tmp_path):
+    source = write(tmp_path / "class", {"student01.py": RIGHT, "student02.py": RIGHT})
+    screen, terminal = os.openpty()
+    command = [sys.executable, "-m", "fishbook", *arguments(source, tmp_path / "out", "--jobs", "1")]
+    with open(screen, "rb", buffering=0) as shown, open(terminal, "wb") as stderr:
+        subprocess.run(command, stderr=stderr, check=True)
+        drawn = shown.read(4096)
+    assert all(step in drawn for step in (b"0/2", b"1/2", b"2/2"))
