@@ -6,6 +6,9 @@ that gives the right result is accepted.
 
 An array's shape lists its size along each axis: a table with 2 rows and
 3 columns has shape (2, 3). When something goes wrong, print the shapes first.
+
+In every chapter, do what the docstring says, in any way you like. You may add
+helper functions, and change the arrays you are given unless it says otherwise.
 """
 
 from __future__ import annotations
@@ -112,9 +115,11 @@ def weighted_sums(x: Array, W: Array) -> Array:
 def to_one_hot(labels: Array, classes: int) -> Array:
     """Turn each label into a row of zeros with a 1 in that label's column.
 
-    labels holds integers from 0 to classes - 1 and has shape (count,).
-    The result has shape (count, classes). np.zeros(shape) makes an array of
-    zeros, and you can assign to the places that an index array picks.
+    Such a row is called one-hot. labels holds integers from 0 to classes - 1
+    and has shape (count,). The result has shape (count, classes).
+
+    np.zeros(shape) makes an array of zeros, and you can assign to the places
+    that an index array picks.
 
     >>> to_one_hot(np.array([2, 0]), 4)
     array([[0., 0., 1., 0.],

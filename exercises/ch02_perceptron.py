@@ -7,6 +7,7 @@ A perceptron weighs its inputs, adds a bias, and fires if the total is positive:
 The weights say how much each input matters, and the bias how easily it fires.
 The same formula becomes AND, NAND or OR when only those three numbers change.
 Here you choose them by hand. From chapter 4 on, the computer finds them.
+True and False count as 1 and 0.
 """
 
 import numpy as np
@@ -19,8 +20,8 @@ def AND(x1: float, x2: float) -> int:
         result    0      0      0      1
 
     Choose weights w1 and w2 and a bias b. Return 1 if w1*x1 + w2*x2 + b is
-    above 0, and otherwise 0. Many choices work. Like every perceptron, yours
-    must also take other numbers, such as 0.3 or -2, so `x1 and x2` will not do.
+    above 0, and otherwise 0. Many choices work. The same rule must also hold
+    for other inputs, such as 0.3 or -2, so `x1 and x2` will not do.
 
     >>> AND(1, 1), AND(1, 0)
     (1, 0)

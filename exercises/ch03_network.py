@@ -21,6 +21,7 @@ def step_function(x: Array) -> Array:
 
     x is an array of any shape, and the result has the same shape. At exactly
     0 the result is 0. An `if` cannot test a whole array, but a comparison can.
+    True and False count as 1 and 0.
 
     >>> step_function(np.array([-1.0, 0.0, 2.0]))
     array([0, 0, 1])
@@ -99,7 +100,7 @@ def softmax(x: Array) -> Array:
     exp(1010) is too large for a float, and exp(-1010) is rounded to 0. Yet the
     result must be right for such scores, even with both kinds of row in one
     batch. Subtracting one number from all scores of a row does not change its
-    probabilities, so subtract the one that makes its largest score 0.
+    probabilities, so first subtract each row's largest score.
 
     np.max and np.sum take axis=, and keepdims=True keeps the shape ready for
     broadcasting.

@@ -69,13 +69,15 @@ def shopping(
 ) -> tuple[float, tuple[float, float, float, float, float]]:
     """Work out a bill, and its slope along each of the five inputs.
 
-        apple_price  --(x)--+
+        apple_price  --(*)--+
         apple_num    --/    |
-                           (+)--(x)-- total
-        orange_price --(x)--+    |
+                           (+)--(*)-- total
+        orange_price --(*)--+    |
         orange_num   --/        tax
 
-    Make a MulLayer for each (x) and an AddLayer for the (+). Go forward from
+    tax is a factor: 1.1 adds 10%.
+
+    Make a MulLayer for each (*) and an AddLayer for the (+). Go forward from
     left to right. Then go backward from right to left, starting with dout = 1.
 
     Return (total, gradients), where gradients is a tuple of five numbers in
@@ -161,7 +163,7 @@ class Affine:
         """Set self.dW and self.db afresh, and return dx.
 
         dx is the matrix product of dout and W transposed. dW is the matrix
-        product of x transposed and dout. db is the rows of dout, added up.
+        product of x transposed and dout. db is dout summed over the batch (axis 0).
         """
         raise NotImplementedError  # replace this line with your code
 
@@ -192,7 +194,7 @@ class SoftmaxWithLoss:
 
 
 class TwoLayerNet:
-    """The network of chapter 4, built from layers, and with ReLU for the sigmoid.
+    """The network of chapter 4, built from layers, with ReLU in place of the sigmoid.
 
         x -> Affine(W1, b1) -> Relu -> Affine(W2, b2) -> scores -> SoftmaxWithLoss
 
@@ -207,7 +209,9 @@ class TwoLayerNet:
     (5, 3)
     """
 
-    def __init__(self, input_size: int, hidden_size: int, output_size: int, weight_init_std: float = 0.01) -> None:
+    def __init__(
+        self, input_size: int, hidden_size: int, output_size: int, weight_init_std: float = 0.01
+    ) -> None:
         """Set self.params as in chapter 4, and make the layers from those same arrays.
 
             "W1"  (input_size, hidden_size)     "b1"  (hidden_size,)

@@ -19,9 +19,9 @@ def exercise_list() -> str:
             about = "Your own code reads the 10,000 test digits."
             if not exercise.parts:
                 about = " ".join(inspect.cleandoc(exercise.reference.__doc__).partition("\n\n")[0].split())
-            guide = hints.guide(exercise)
+            terms = hints.entry(exercise)
             about = about.replace("*", r"\*").replace("|", r"\|")
-            lines.append(f"| `{exercise.id}` | {exercise.points:g} | {about} | {guide.chinese} | {guide.japanese} |")
+            lines.append(f"| `{exercise.id}` | {exercise.points:g} | {about} | {terms.chinese} | {terms.japanese} |")
     return "\n".join(lines) + "\n"
 
 

@@ -47,8 +47,10 @@ def cross_entropy_error(y: Array, t: Array) -> float:
         y (batch, classes)   t (batch, classes)   a batch, each row of t one-hot
         y (batch, classes)   t (batch,)           a batch, t integer labels
 
-    The log is the natural one, np.log. Since log(0) is -inf, add a tiny number
-    such as 1e-7 (at most 1e-4) to the probabilities first, or clip them to it.
+    A one-hot row has a 1 for the right class and 0 elsewhere, so a one-hot t
+    has the same size as y. The log is the natural one, np.log. Since log(0) is
+    -inf, first add a tiny number such as 1e-7 (at most 1e-4) to the
+    probabilities, or raise those below it to it.
 
     >>> y = np.array([[0.1, 0.6, 0.3], [0.8, 0.1, 0.1]])
     >>> round(cross_entropy_error(y, np.array([1, 0])), 3)  # -(log 0.6 + log 0.8) / 2
@@ -126,9 +128,9 @@ def numerical_gradient(f: Callable[[Array], float], x: Array) -> Array:
     it to h below its old value and call f(x), take the central difference, and
     put the old value back. np.ndindex(x.shape) visits every index.
 
-    Change x itself, not a copy. The networks below pass an f that ignores its
-    argument and reads their own weights, so it would never notice a copy.
-    When you return, x must hold its old values.
+    Make these brief changes to x itself, not to a copy. A network passes its
+    weights as x, and an f such as `lambda _: net.loss(images, t)`, which ignores
+    its argument and so would never notice a copy.
 
     >>> numerical_gradient(lambda x: x[0] ** 2 * x[1], np.array([3.0, 4.0])).round(3)
     array([24.,  9.])
@@ -242,8 +244,8 @@ class TwoLayerNet:
             "W1"  (input_size, hidden_size)     "b1"  (hidden_size,)
             "W2"  (hidden_size, output_size)    "b2"  (output_size,)
 
-        The weights are Gaussian random numbers (np.random.randn) times
-        weight_init_std. The biases are zeros.
+        The weights are Gaussian (bell-curve) random numbers, from np.random.randn,
+        times weight_init_std. The biases are zeros.
         """
         ### BEGIN SOLUTION
         self.params = {
@@ -277,8 +279,9 @@ class TwoLayerNet:
     def numerical_gradient(self, x: Array, t: Array) -> dict[str, Array]:
         """Return the gradient of the loss: a dict with the keys and shapes of params.
 
-        Call the function numerical_gradient once for each array in params. Give
-        it an f that ignores its argument and returns this network's loss.
+        Call your function numerical_gradient above (with no self. in front) once
+        for each array in params. Give it an f that ignores its argument and
+        returns this network's loss.
         """
         ### BEGIN SOLUTION
         return {
@@ -295,8 +298,8 @@ class TwoLayerNet:
             da2 = (y - t) / batch
             da1 = (da2 W2^T) times sigmoid_grad(a1), element by element
 
-            "W2": z1^T da2      "b2": the rows of da2, added up
-            "W1": x^T da1       "b1": the rows of da1, added up
+            "W2": z1^T da2      "b2": da2 summed over the batch (axis 0)
+            "W1": x^T da1       "b1": da1 summed over the batch (axis 0)
 
         Two matrices side by side mean their matrix product. ^T is the
         transpose, written .T in NumPy. Leave params as they are.
@@ -340,8 +343,8 @@ def train(
     5. If i is a multiple of the epoch length (0 is one), record the accuracy on
        the whole training set and on the whole test set.
 
-    The epoch length is the number of whole batches that fit in the training
-    set, which always holds at least one. Return three lists:
+    An epoch is as many steps as it takes to see about the whole training set:
+    len(x_train) // batch_size, which is never 0. Return three lists:
     (losses, train_accuracies, test_accuracies).
 
     >>> x, t = np.eye(6), np.eye(3)[[0, 0, 1, 1, 2, 2]]

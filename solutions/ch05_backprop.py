@@ -84,13 +84,15 @@ def shopping(
 ) -> tuple[float, tuple[float, float, float, float, float]]:
     """Work out a bill, and its slope along each of the five inputs.
 
-        apple_price  --(x)--+
+        apple_price  --(*)--+
         apple_num    --/    |
-                           (+)--(x)-- total
-        orange_price --(x)--+    |
+                           (+)--(*)-- total
+        orange_price --(*)--+    |
         orange_num   --/        tax
 
-    Make a MulLayer for each (x) and an AddLayer for the (+). Go forward from
+    tax is a factor: 1.1 adds 10%.
+
+    Make a MulLayer for each (*) and an AddLayer for the (+). Go forward from
     left to right. Then go backward from right to left, starting with dout = 1.
 
     Return (total, gradients), where gradients is a tuple of five numbers in
@@ -209,7 +211,7 @@ class Affine:
         """Set self.dW and self.db afresh, and return dx.
 
         dx is the matrix product of dout and W transposed. dW is the matrix
-        product of x transposed and dout. db is the rows of dout, added up.
+        product of x transposed and dout. db is dout summed over the batch (axis 0).
         """
         ### BEGIN SOLUTION
         dout = np.atleast_2d(dout)
@@ -255,7 +257,7 @@ class SoftmaxWithLoss:
 
 
 class TwoLayerNet:
-    """The network of chapter 4, built from layers, and with ReLU for the sigmoid.
+    """The network of chapter 4, built from layers, with ReLU in place of the sigmoid.
 
         x -> Affine(W1, b1) -> Relu -> Affine(W2, b2) -> scores -> SoftmaxWithLoss
 

@@ -63,7 +63,7 @@ class ExerciseItem(pytest.Item):
         return "\n".join(line.text for line in report.details(self.result))
 
     def reportinfo(self) -> tuple[Path, int | None, str]:
-        return self.path, None, self.name
+        return self.path, None, f"{self.name} (exercise)"
 
 
 class Tutor:

@@ -14,6 +14,7 @@ from fishbook.engine.results import CheckResult, Result
 Colour = Literal["green", "red", "yellow", "cyan"] | None
 
 WIDTH = 100
+NOTES = "Notes, which go beyond the exercise and cost no points:"
 HEADINGS: dict[str, tuple[str, Colour]] = {
     "passed": ("PASSED", "green"),
     "failed": ("FAILED", "red"),
@@ -36,7 +37,7 @@ def course_work(results: Sequence[Result]) -> Iterator[Line]:
     """The report on a workspace."""
     yield from progress(results)
     upcoming = next((result for result in results if result.status != "passed"), None)
-    yield from _notes(results)
+    yield from _notes(results, most=2)
     yield from _failures([result for result in results if result.status in ("failed", "missing") or result is upcoming])
     yield Line()
     if upcoming:
@@ -82,6 +83,8 @@ def details(result: Result) -> Iterator[Line]:
     if result.status == "todo" and not exercise.parts:
         yield from _paragraph(inspect.cleandoc(exercise.reference.__doc__).partition("\n")[0], 2)
         yield from _paragraph("Read its docstring, then put your code in place of `raise NotImplementedError`.", 2)
+    if result.status == "passed" and result.notes and not exercise.parts:
+        yield Line(f"  {NOTES}")
     for note in result.notes:
         yield from _paragraph(note, 2)
 
@@ -123,13 +126,21 @@ def _failed_checks(checks: Sequence[CheckResult]) -> Iterator[Line]:
         yield from (Line(f"    {line}") for line in printed.split("\n"))
 
 
-def _notes(results: Sequence[Result]) -> Iterator[Line]:
-    notes = [(result, note) for result in results if result.status == "passed" for note in result.notes]
-    yield from [Line()] * bool(notes)
-    for result, note in notes:
-        label = "" if result.exercise.parts else "Note on "
-        lines = textwrap.wrap(f"{label}{result.exercise.id}: {note}", WIDTH, subsequent_indent="  ")
-        yield from (Line(line, "green" if result.exercise.parts else None) for line in lines)
+def _notes(results: Sequence[Result], most: int | None = None) -> Iterator[Line]:
+    """What passing answers have to say. With `most`, only of that many exercises: the latest."""
+    passed = [result for result in results if result.status == "passed" and result.notes]
+    summaries, noted = ([result for result in passed if bool(result.exercise.parts) == kind] for kind in (True, False))
+    if summaries:
+        yield Line()
+        yield from (Line(f"{result.exercise.id}: {result.notes[0]}", "green") for result in summaries)
+    if noted:
+        shown = noted[-most:] if most else noted
+        yield Line()
+        yield Line(NOTES)
+        for text in (f"{result.exercise.id}: {note}" for result in shown for note in result.notes):
+            yield from map(Line, textwrap.wrap(text, WIDTH, initial_indent="  ", subsequent_indent="    "))
+        if earlier := len(noted) - len(shown):
+            yield Line(f"  Notes on {earlier} more, one at a time: {command('check --only NAME')}")
 
 
 def _paragraph(text: str, indent: int, colour: Colour = None) -> Iterator[Line]:

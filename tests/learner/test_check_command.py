@@ -57,7 +57,8 @@ def test_when_nothing_is_found_it_names_the_near_miss():
 
 def test_the_json_has_the_documented_shape_and_nothing_else_is_printed(tmp_path):
     (tmp_path / "notes").mkdir()
-    code = "import numpy as np\ndef softmax(x):\n    print(x); breakpoint()\n    e = np.exp(x - x.max())\n    return e / e.sum()"
+    code = "import numpy as np\ndef softmax(x):\n    print(x); breakpoint()\n"
+    code += "    e = np.exp(x - x.max())\n    return e / e.sum()"
     (tmp_path / "notes" / "act.py").write_text(code)
     status, found = check("notes", cwd=tmp_path)
     (entry,) = found["exercises"]
@@ -105,6 +106,12 @@ def test_a_notebook_ignores_magics_and_gives_cell_and_line(tmp_path):
     _, found = check("a.ipynb", cwd=tmp_path)
     assert [(e["status"], e["cell"], e["line"]) for e in found["exercises"]] == [("passed", 5, 2), ("failed", 6, 2)]
     assert "a.ipynb, cell 6, line 3" in found["exercises"][1]["checks"][0]["message"]
+
+
+@pytest.mark.parametrize("first_cell", ["%pylab inline", ">>> from numpy import maximum\n>>> def f():\n...     pass"])
+def test_a_notebook_imports_as_ipython_would(tmp_path, first_cell):
+    (tmp_path / "a.ipynb").write_text(notebook(first_cell, "def relu(x):\n    return maximum(x, 0)"))
+    assert check("a.ipynb", cwd=tmp_path)[0] == 0
 
 
 def test_a_file_that_cannot_be_read_is_named_and_the_others_are_still_checked(tmp_path):

@@ -20,6 +20,7 @@ RIGHT = {
     "a script that reuses the name": RELU + "relu = relu(np.zeros(3))",
     "a lambda": "relu = lambda x: x * (x > 0)",
     "a vectorised function": "def one(v):\n    return max(v, 0.0)\nrelu = np.vectorize(one)",
+    "a global that grows": "seen = []\ndef relu(x):\n    seen.append(x)\n    return x * (x > 0) * (len(seen) < 3)",
     "another case": RELU.replace("relu", "ReLU"),
     "an import that falls back": "try:\n    import nowhere as xp\nexcept ImportError:\n    import numpy as xp\n"
     + RELU.replace("np.", "xp."),
@@ -75,6 +76,11 @@ def test_base_classes_dataclasses_and_methods_added_later():
     assert marked(code, others={"base.py": base})["ch05.MulLayer"].status == "passed"
 
 
+def test_aliases_factories_and_camel_case_are_found():
+    code = "identityFunction = np.copy\ndef make():\n    class Layer: ...\n    return Layer\nRelu = make()"
+    assert list(marked(code)) == ["ch03.identity_function", "ch05.Relu"]
+
+
 def test_a_scripts_variables_and_unrelated_functions_are_not_answers():
     assert (
         marked("relu = Relu()\nsoftmax = net.predict(x)\ndef train(epochs):\n    pass\nclass Softmax:\n    pass") == {}
@@ -87,9 +93,8 @@ def test_a_wrong_helper_costs_only_its_own_exercise():
 
 
 def test_an_answer_that_needs_the_learners_own_helper_passes_with_it():
-    found = marked(
-        "def sigmoid(x, k):\n    return k / (1 + np.exp(-x))\ndef sigmoid_grad(x):\n    return sigmoid(x, 1) * sigmoid(-x, 1)"
-    )
+    helper = "def sigmoid(x, k):\n    return k / (1 + np.exp(-x))\n"
+    found = marked(helper + "def sigmoid_grad(x):\n    return sigmoid(x, 1) * sigmoid(-x, 1)")
     assert found["ch04.sigmoid_grad"].status == "passed"
 
 

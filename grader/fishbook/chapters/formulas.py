@@ -13,6 +13,8 @@ SIGMOID = [
     ),
     ("minus-outside-exp", "The minus stands in front of exp, but belongs inside it.", "1 / (1 - np.exp(x))"),
     ("no-one", "This is just exp(x). Something is missing from the denominator.", "np.exp(x)"),
+    ("one-inside-exp", "The 1 is inside exp, but should be added to it.", "1 / np.exp(1 - x)"),
+    ("power-of-two", "The base is 2, but should be e.", "1 / (1 + 2.0**-x)"),
     ("no-exp", "The exponential is missing from the denominator.", "1 / (1 - x)"),
     ("times-e", "e is multiplied by -x, but should be raised to that power.", "1 / (1 + np.e * -x)"),
     ("ignores-x", "The result is the same for every x. Is there a 1 where x should be?", "1 / (1 + np.exp(-1))"),
@@ -41,11 +43,11 @@ RELU = [
 SIGMOID_SLOPE = [
     ("plus", "This is s times (1 + s). Look at the sign.", "s * (1 + s)"),
     ("no-brackets", "Everything cancels out, since * comes before -. What belongs in brackets?", "s * 1 - s"),
-    ("one-factor", "This is 1 - s alone. The slope has two factors.", "(1 - s)"),
+    ("one-factor", "This comes to 1 - s alone. A factor is missing.", "(1 - s)"),
     ("one-factor", "This is the sigmoid's value alone. The slope has two factors.", "s"),
     ("squared", "This is s times s. What should the second factor be?", "s * s"),
     ("divides", "The two factors are divided, but should be multiplied.", "(1 - s) / s"),
-    ("tanh-slope", "This is 1 minus s squared, which is the slope of tanh.", "(1 - s**2)"),
+    ("no-brackets", "This is 1 minus s squared, since * comes before -. Check the brackets.", "(1 - s**2)"),
 ]
 
 

@@ -2,6 +2,8 @@
 
 from fishbook.engine.exercise import Exercise
 
+ACROSS = "accuracy looks down the columns. Which axis holds one sample's classes?"
+
 
 def add_network_slips(network: Exercise) -> None:
     slip, hits = network.slip, "self.predict(x).argmax(axis=1) == labels"
@@ -29,7 +31,7 @@ def add_network_slips(network: Exercise) -> None:
     )
     slip(
         "accuracy-axis",
-        "accuracy looks down the columns. Which axis holds one sample's classes?",
+        ACROSS,
         ("argmax(axis=1)", "argmax(axis=0)"),
     )
     slip(
@@ -43,6 +45,8 @@ def add_network_slips(network: Exercise) -> None:
         "accuracy is always 0. Does each side of the comparison hold one class for each row, and is it / and not //?",
         (hits, "labels < 0"),
     )
+    columns = "np.sum(self.predict(x).argmax(axis=0) == t.argmax(axis=0)) / len(x)"
+    slip("accuracy-axis", ACROSS, (f"np.mean({hits})", columns))
     slope = "numerical_gradient(lambda _: self.loss(x, t), param)"
     slip(
         "numerical-zeros",

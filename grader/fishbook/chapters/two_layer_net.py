@@ -1,6 +1,6 @@
 """The checks that the two-layer networks of chapters 4 and 5 share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -14,10 +14,12 @@ GUARD_TOLERANCE = 5e-3
 
 
 def check_network(network: Exercise, activation: Callable[[Array], Array], predicts: str) -> None:
-    def prepared(Net: Subject, rng: Generator, sizes: tuple[int, int, int] = (4, 5, 3)) -> tuple[Any, Array, Array]:
-        """A net with known weights, and seven samples of which it gets five right."""
+    def prepared(
+        Net: Subject, rng: Generator, sizes: Sequence[int] = (4, 5, 3), rows: int = 7
+    ) -> tuple[Any, Array, Array]:
+        """A net with known weights, and samples of which it gets every third one wrong."""
         inputs, hidden, classes = sizes
-        x, W1 = numbers(rng, 7, inputs), numbers(rng, inputs, hidden) / np.sqrt(inputs)
+        x, W1 = numbers(rng, rows, inputs), numbers(rng, inputs, hidden) / np.sqrt(inputs)
         while np.abs(a1 := x @ W1 + (b1 := numbers(rng, hidden) / 2)).min() < 1e-3:
             pass  # draw again: ReLU has no slope to measure at its kink
         W2, b2 = numbers(rng, hidden, classes), numbers(rng, classes) / 4
@@ -28,7 +30,7 @@ def check_network(network: Exercise, activation: Callable[[Array], Array], predi
         net = Net(*sizes)
         for key, known in zip(KEYS, (W1, b1, W2 * shrink, b2 * shrink), strict=True):
             net.params[key][...] = known  # in place, because its layers hold the same arrays
-        return net, x, one_hot(np.where([1, 0, 1, 1, 0, 1, 1], ranking[:, -1], ranking[:, -2]), classes)
+        return net, x, one_hot(np.where(np.arange(rows) % 3 != 1, ranking[:, -1], ranking[:, -2]), classes)
 
     @network.check("__init__: params has Gaussian weights, scaled, and zero biases", rule=_well_started)
     def start(Net: Subject, rng: Generator) -> Any:
@@ -46,8 +48,8 @@ def check_network(network: Exercise, activation: Callable[[Array], Array], predi
 
     @network.check("accuracy: gives the share of right answers")
     def accuracy(Net: Subject, rng: Generator) -> Any:
-        net, x, t = prepared(Net, rng)
-        return {"accuracy on 7 rows": net.accuracy(x, t), "accuracy on the last 4": net.accuracy(x[3:], t[3:])}
+        net, x, t = prepared(Net, rng, rows=13)
+        return {f"accuracy on {rows} rows": net.accuracy(x[-rows:], t[-rows:]) for rows in (13, 7, 4)}
 
     @network.check("gradient: gives the slope along every parameter", tolerance=GUARD_TOLERANCE / 5)
     def gradient(Net: Subject, rng: Generator) -> Any:

@@ -3,7 +3,7 @@
 import importlib
 import re
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 
 from fishbook import paths
 from fishbook.engine.exercise import Chapter, Exercise
@@ -54,7 +54,14 @@ def called(name: str, is_class: bool | None, among: Iterable[Exercise]) -> list[
     """The exercises that a definition could answer. Case counts only if it is unknown whether it is a class."""
     if is_class is None:
         return [exercise for exercise in among if name in exercise.names and not exercise.parts]
-    return [e for e in among if name.lower() in map(str.lower, e.names) and e.is_class == is_class and not e.parts]
+    alike = (exercise for exercise in among if spelling(name) in map(spelling, exercise.names))
+    return [exercise for exercise in alike if exercise.is_class == is_class and not exercise.parts]
+
+
+@lru_cache(maxsize=1000)
+def spelling(name: str) -> str:
+    """The same for step_function, StepFunction and stepFunction. A leading _ marks a helper, so that stays."""
+    return name[:1].lower() + name[1:].replace("_", "").lower()
 
 
 def find(typed: str, among: Iterable[Exercise] | None = None) -> Exercise:

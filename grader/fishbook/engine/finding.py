@@ -49,8 +49,8 @@ def near_misses(source: Source, wanted: list[Exercise]) -> list[tuple[Exercise, 
     from difflib import get_close_matches
 
     by_name = {name.lower(): exercise for exercise in reversed(wanted) if not exercise.parts for name in exercise.names}
-    taken = {name.lower() for exercise in catalog.exercises() for name in exercise.names}
-    strangers = [d for d in source.definitions.values() if d.name.lower() not in taken]
+    taken = {catalog.spelling(name) for exercise in catalog.exercises() for name in exercise.names}
+    strangers = [d for d in source.definitions.values() if catalog.spelling(d.name) not in taken]
     matches = [(match, d) for d in strangers for match in get_close_matches(d.name.lower(), by_name, 1, cutoff=0.75)]
     return [(by_name[match], definition) for match, definition in matches]
 
@@ -74,7 +74,8 @@ def _takes_its_arguments(definition: Definition, exercise: Exercise) -> bool:
     if not isinstance(node, ast.FunctionDef):
         return True
     count = len(inspect.signature(exercise.reference).parameters)
-    return len(node.args.args) - len(node.args.defaults) <= count <= len(node.args.args)
+    named = len(node.args.posonlyargs + node.args.args)
+    return named - len(node.args.defaults) <= count and (count <= named or node.args.vararg is not None)
 
 
 def _words(definition: Definition) -> set[str]:

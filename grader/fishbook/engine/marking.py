@@ -90,9 +90,7 @@ def _remarks(exercise: Exercise, seed: int, seen: dict[Check, Observation]) -> l
     for check, observation in seen.items():
         if observation.output.strip():
             first_line = observation.output.strip().partition("\n")[0][:60]
-            remarks.setdefault(
-                "print", f"Your code prints ({first_line}). Take that out when done: training calls it often."
-            )
+            remarks.setdefault("print", f"Your code prints ({first_line}). Take that out if it was only for debugging.")
         for name in observation.changed_input:
             if name not in known.expected(exercise, check, seed).changed_input:
                 remarks.setdefault(

@@ -110,15 +110,13 @@ def _both_curves(seen: dict[str, Any]) -> Cause | None:
     x, lines = seen["x"], seen["lines"]
     if not len(lines):
         return NOTHING_DRAWN
-    if len(lines) != 2:
-        return Cause("wrong-number-of-lines", f"There should be 2 lines, and there are {len(lines)}.")
     curves = {"sin": np.sin(x), "cos": np.cos(x)}
-    if not all(same(line["xs"], x, 1e-5) for line in lines):
-        return Cause("not-against-x", "A line is not drawn against x. ax.plot takes the xs first, then the ys.")
+    if not (lines := [line for line in lines if same(line["xs"], x, 1e-5)]):
+        return Cause("not-against-x", "No line is drawn against x. ax.plot takes the xs first, then the ys.")
     for name, ys in curves.items():
         drawn = [line["label"] for line in lines if same(line["ys"], ys, 1e-5)]
         if not drawn:
-            return Cause("curve-missing", f"Neither line is {name}(x).")
+            return Cause("curve-missing", f"No line shows {name}(x) against x.")
         if drawn[0] != name:
             has = "no label" if drawn[0].startswith("_") else f'the label "{drawn[0]}"'
             return Cause("wrong-label", f'The line of {name}(x) has {has}, but should have "{name}".')

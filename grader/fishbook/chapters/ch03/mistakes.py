@@ -33,6 +33,13 @@ slip(
     "whole-array", "There is one answer for the whole array. Each element needs its own.", (STEP, "int((x > 0).any())")
 )
 
+slip(
+    "casts-x",
+    "x itself is turned into integers. It is the comparison's result that should be.",
+    (STEP, "x.astype(int)"),
+)
+slip("not-zero", "Negative elements give 1 too, as if the test were `!= 0`.", ("x > 0", "x != 0"))
+
 formulas.add_formulas(sigmoid, formulas.SIGMOID, "1 / (1 + np.exp(-x))")
 formulas.add_formulas(relu, formulas.RELU, "np.maximum(x, 0)")
 
@@ -57,6 +64,14 @@ LAYER_SLIPS = [
         "The biases are added after the sigmoid, but belong inside it.",
         [('"] + ', '"]) + ('), ('["b3"]', '["b3"])'), ("a3 = ", "a3 = (")],
     ),
+    *[
+        (
+            f"b{n}-after-sigmoid",
+            f"b{n} is added after the sigmoid, but belongs inside it.",
+            [(f"{BIAS[n]})", f"){BIAS[n]}")],
+        )
+        for n in (1, 2)
+    ],
     ("no-activation", "The hidden layers have no sigmoid, or its result is not passed on.", [("sigmoid(", "(")]),
     ("no-first-sigmoid", "Layer 2 gets the sums of layer 1, not their sigmoid.", [("z1 = sigmoid", "z1 = ")]),
     ("no-second-sigmoid", "Layer 3 gets the sums of layer 2, not their sigmoid.", [("z2 = sigmoid", "z2 = ")]),
@@ -111,9 +126,10 @@ predict.slip(
     "The softmax is applied twice.",
     ("softmax(forward(network, x))", "softmax(softmax(forward(network, x)))"),
 )
-predict.slip(
-    "returns-class", "This is the likeliest class. Return all the probabilities.", ("x))", "x)).argmax(axis=-1)")
-)
+for axis in ("", "axis=-1"):
+    predict.slip(
+        "returns-class", "This is the likeliest class. Return all the probabilities.", ("x))", f"x)).argmax({axis})")
+    )
 predict.slip(
     "softmax-over-whole-batch",
     "The whole batch sums to 1, not each row. The softmax must treat each row on its own.",

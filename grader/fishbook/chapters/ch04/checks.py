@@ -73,13 +73,15 @@ def zero(error: Subject, rng: Generator) -> Any:
     return [error(np.array([0.0, 1.0, 0.0]), t) for t in one_hot(np.array([2, 1]), 3)]
 
 
-@cross_entropy_error.note("With soft targets, such as t = [0.7, 0.3], every class should count.", tolerance=GUARD)
+@cross_entropy_error.note(
+    "A t that is not just 0s and 1s, such as [0.7, 0.3], does not give the full sum.", tolerance=GUARD
+)
 def soft_targets(error: Subject, rng: Generator) -> float:
     return error(probabilities(rng, 3, 4), probabilities(rng, 3, 4))
 
 
 @cross_entropy_error.note(
-    "Labels of shape (N, 1), or a single plain label, do not give the right loss.", tolerance=GUARD
+    "Labels of shape (batch, 1), or a single plain label, do not give the right loss.", tolerance=GUARD
 )
 def other_labels(error: Subject, rng: Generator) -> Any:
     return [error(probabilities(rng, 5, 4), LABELS[:, None]), error(probabilities(rng, 4), np.int64(2))]
@@ -182,7 +184,7 @@ gradient_descent = chapter.exercise("gradient_descent", 2)
 
 
 def _point(result: Any) -> Any:
-    return result[0] if isinstance(result, tuple) and len(result) == 2 else result
+    return result[0] if isinstance(result, tuple | list) and len(result) == 2 and np.ndim(result[0]) else result
 
 
 @gradient_descent.check("it takes step_num steps of lr times the gradient", tolerance=1e-4)

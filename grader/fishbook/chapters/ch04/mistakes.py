@@ -72,7 +72,6 @@ slip(
 slip("y-for-t", "y stands where t should be, so the right class plays no part.", ("t * np.log", "y * np.log"))
 slip("adds-t", "t is added to the logs, but should multiply them.", ("t * np.log", "t + np.log"))
 slip("guard-huge", "The guard is ten million, not a ten-millionth. Look at the exponent's sign.", ("1e-7", "1e7"))
-slip("guard-subtracted", "The guard is subtracted, so 0 becomes negative and its log is NaN.", ("y + 1e-7", "y - 1e-7"))
 slip("guard-multiplied", "y is multiplied by the guard, which should be added.", ("y + 1e-7", "y * 1e-7"))
 for guard in ("1e-1", "1e-2", "1e-3"):
     slip("guard-too-large", "The guard is so large that it changes the loss. Keep it to 1e-4 or less.", ("1e-7", guard))
@@ -82,6 +81,13 @@ slip(
     "There is one loss for each row. Return their mean.",
     ("float(", "("),
     (f"{LOG}) / len(y)", f"{LOG}, axis=1).squeeze()"),
+)
+
+slip(
+    "picks-whole-columns",
+    "Every label is looked up in every row, as y[:, t] does. Each row has just one label: number the rows.",
+    (f"t * {LOG}", f"t.sum(axis=0) * {LOG}"),
+    ("t.sum(axis=0)", "np.atleast_2d(t).sum(axis=0)"),
 )
 
 ONE_HOT_ONLY = "One-hot targets work, but integer labels do not. How can you tell the two forms apart?"
@@ -128,6 +134,9 @@ slip("sign", BACKWARDS, (RISE, f"-{RISE}"))
 slip("not-divided", NOT_DIVIDED, (" / (2 * h)", ""))
 slip("adds", "The two values are added, but the rise is their difference.", (") - f(", ") + f("))
 slip("no-brackets", "Only the second value is divided, since / comes before -.", (RISE, RISE[1:-1]))
+
+slip("f-missing", "A point is subtracted, not the value of f at that point.", ("f(x - h)", "(x - h)"))
+slip("h-outside-f", "h is added to the value of f, but should be added to x.", (RISE, "(f(x) + h - (f(x) - h))"))
 
 slip, LINE = tangent_line.slip, "height + slope * (u - x)"
 slip("not-shifted", "The line has the height f(x) at 0, but should have it at x.", ("(u - x)", "u"))

@@ -221,13 +221,15 @@ def latest_batch(SoftmaxWithLoss: Subject, rng: Generator) -> Array:
     return layer.backward(1)
 
 
-@SoftmaxWithLoss.note("t must be one-hot: with plain labels, backward goes wrong.", tolerance=GUARD_TOLERANCE)
+@SoftmaxWithLoss.note("Only a one-hot t works. With integer labels, backward goes wrong.", tolerance=GUARD_TOLERANCE)
 def labels(SoftmaxWithLoss: Subject, rng: Generator) -> Array:
     x, t = _scores(rng)
     return _dx(SoftmaxWithLoss(), x, t.argmax(axis=1))
 
 
-@SoftmaxWithLoss.note("After one sample of shape (classes,), backward should give y - t.", tolerance=GUARD_TOLERANCE)
+@SoftmaxWithLoss.note(
+    "Only a batch works. After one sample of shape (classes,), dx is not y - t.", tolerance=GUARD_TOLERANCE
+)
 def unbatched(SoftmaxWithLoss: Subject, rng: Generator) -> Array:
     x, t = _scores(rng)
     return _dx(SoftmaxWithLoss(), x[0], t[0])

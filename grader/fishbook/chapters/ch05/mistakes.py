@@ -321,6 +321,7 @@ slip(
     (".dW", ".W"),
     (".db", ".b"),
 )
+slip("returns-parameters", "gradient returns the weights themselves, not their gradients.", (".dW", ".W"))
 slip("same-layer-twice", "Both pairs of gradients come from the first Affine layer.", ("second.d", "first.d"))
 slip("same-layer-twice", "Both pairs of gradients come from the second Affine layer.", ("first.d", "second.d"))
 

@@ -13,6 +13,7 @@ from fishbook.engine.probe.observation import Observation
 from fishbook.engine.probe.plain import leaves
 
 MOST_SEARCHES = 3  # failing checks for which the whole catalogue is tried
+SYMPTOMS = (None, "wrong-shape", "shapes-do-not-fit", "float-for-integer", "index-out-of-range")
 
 
 class Diagnosis:
@@ -36,13 +37,15 @@ class Diagnosis:
         seen = self.seen[check]
         if seen.crash and seen.crash.is_certain:
             return seen.crash.cause
-        plain_to_see = self._plain_to_see(check)
+        plain_to_see, text = self._plain_to_see(check), self._text(check)
+        loose_end = text.loose_end() if text and plain_to_see.name in SYMPTOMS else None
         cause = (
             self._nothing_returned(check)
-            or self._in_text(check)
+            or (text and (text.fault() or self._argument_order(text, check)))
             or self._from_catalogue.get(check)
             or self._in_values(check)
             or self._gap(check)
+            or (loose_end if not seen.crash else None)
             or plain_to_see
         )
         if seen.crash and seen.crash.in_check and cause is plain_to_see and check != self.failed[0]:
@@ -50,6 +53,8 @@ class Diagnosis:
         details = [cause.message]
         if seen.crash and not seen.crash.in_check and cause is not plain_to_see:
             details += seen.crash.cause.message.split("\n")[1:]  # the line, the error and the shapes
+        elif seen.crash and loose_end:
+            details.append(loose_end.message)
         elif seen.warning and not _is_finite(seen.value):
             details.append(f"It starts with {seen.warning}")
         return Cause(cause.name, "\n".join(details))
@@ -84,9 +89,16 @@ class Diagnosis:
             return Cause("nothing-returned", f"{silent[0]} returned nothing (None). {advice}")
         return None
 
-    def _in_text(self, check: Check) -> Cause | None:
+    def _text(self, check: Check) -> suspects.Text | None:
         called = {call.name for call in self._expected(check).calls}
-        return self.definition and suspects.in_text(self.exercise, self.definition, called)
+        return self.definition and suspects.Text(self.exercise, self.definition, called)
+
+    def _argument_order(self, text: suspects.Text, check: Check) -> Cause | None:
+        for mistake in text.reordered():
+            both_crash = self.seen[check].crash and known.mistaken(self.exercise, mistake, check, self.seed).crash
+            if both_crash or self._acts_alike(mistake, check):
+                return mistake.cause
+        return None
 
     def _in_values(self, check: Check) -> Cause | None:
         found = self._differences(check)
@@ -102,7 +114,8 @@ class Diagnosis:
         open_checks = [check for check in self.failed if not ((c := self.seen[check].crash) and c.is_certain)]
         causes: dict[Check, Cause] = {}
         for check in open_checks[:MOST_SEARCHES]:
-            if check in causes:
+            # One NaN is much like another, and a rule knows what it was testing.
+            if check in causes or (check.rule and not _is_finite(self.seen[check].value)):
                 continue
             alike = [mistake for mistake in self.exercise.mistakes if self._acts_alike(mistake, check)]
             matches = {m: [c for c in open_checks if self._acts_alike(m, c)] for m in alike if self._is_possible(m)}

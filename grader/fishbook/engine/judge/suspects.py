@@ -2,44 +2,110 @@
 
 import ast
 import inspect
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
 
-from fishbook.engine.exercise import Cause, Exercise
+from fishbook.engine.exercise import Cause, Exercise, Mistake
 from fishbook.engine.load.source import Definition
 from fishbook.engine.probe.names import nearest
 
 
-def in_text(exercise: Exercise, definition: Definition, called: set[str]) -> Cause | None:
-    """Only the functions and methods named in `called` are read, since the others cannot be at fault."""
-    statement = definition.statement
-    functions = [node for node in statement.nodes if isinstance(node, ast.FunctionDef)]
-    for function in functions:
-        name = exercise.name if function is statement.node or function.name == "__init__" else function.name
-        if name in called:
-            for cause, line in _faults(function, getattr(exercise.reference, name, exercise.reference)):
-                return Cause(cause.name, f"{cause.message}\n{definition.source.quote(statement.filename, line)}")
-    return _attribute_never_read(statement.nodes)
+class Text:
+    """The functions or methods that one check runs. The others cannot be at fault."""
+
+    def __init__(self, exercise: Exercise, definition: Definition, called: set[str]) -> None:
+        self.exercise = exercise
+        self.definition = definition
+        node = definition.statement.node
+        members = node.body if isinstance(node, ast.ClassDef) else [node]
+        everything = {
+            exercise.name if member is node or member.name == "__init__" else member.name: member
+            for member in members
+            if isinstance(member, ast.FunctionDef)
+        }
+        self.functions: dict[str, ast.FunctionDef] = {}
+        waiting = sorted(called)
+        while waiting:
+            if (name := waiting.pop()) in everything and name not in self.functions:
+                self.functions[name] = everything[name]
+                waiting += [attribute.attr for attribute in _attributes_of_self(ast.walk(everything[name]))]
+
+    def fault(self) -> Cause | None:
+        """Something that is wrong in any program."""
+        for node in (node for function in self.functions.values() for node in ast.walk(function)):
+            match node:
+                case ast.For(body=[*_, ast.Return() as last]) | ast.While(body=[*_, ast.Return() as last]):
+                    message = "This `return` is indented into the loop, so the loop ends in its first round."
+                    return self._at(last, "return-inside-loop", message)
+                case ast.Return(ast.Tuple([ast.Constant(0), ast.BinOp(ast.Constant(int()))])):
+                    return self._at(node, "decimal-comma", "A comma makes a pair of values. A decimal is written 0.5.")
+        return _attribute_never_set(self.definition.statement.nodes)
+
+    def loose_end(self) -> Cause | None:
+        """A value that is never used. Right code has some too, so this is for when nothing else explains a failure."""
+        for name, function in self.functions.items():
+            names = [node for node in ast.walk(function) if isinstance(node, ast.Name)]
+            read = {node.id for node in names if not isinstance(node.ctx, ast.Store)}
+            for parameter, expected in zip(_parameters(function), self._expected(name), strict=False):
+                if parameter not in read and expected.default is expected.empty:
+                    message = f"The parameter `{parameter}` is never used. Does another name stand in its place?"
+                    return self._at(function, "unused-parameter", message)
+            assigned = {
+                inner for node in ast.walk(function) if isinstance(node, ast.Assign) for inner in ast.walk(node)
+            }
+            for node in names:
+                if node in assigned and node.id not in read and not node.id.startswith("_"):
+                    message = f"`{node.id}` gets a value here, but is never used. Where should it be?"
+                    return self._at(node, "unused-value", message)
+        return None
+
+    def reordered(self) -> Iterator[Mistake]:
+        """Where the parameters' names suggest another order: the reference, with its parameters in that order."""
+        for name, function in self.functions.items():
+            expected = [parameter.name for parameter in self._expected(name)]
+            yours = _parameters(function)[: len(expected)]
+            lowered = [parameter.lower() for parameter in expected]
+            spare = (place for place, parameter in enumerate(lowered) if parameter not in map(str.lower, yours))
+            places = [lowered.index(mine.lower()) if mine.lower() in lowered else next(spare) for mine in yours]
+            if places != sorted(places) == list(range(len(expected))):
+                message = f"The parameters are ({', '.join(yours)}), but the order should be ({', '.join(expected)})."
+                yield Mistake(self._at(function, "argument-order", message), _reordered(self.exercise, name, places))
+
+    def _expected(self, name: str) -> list[inspect.Parameter]:
+        reference = self.exercise.reference
+        function = reference if name == self.exercise.name else getattr(reference, name, lambda: None)
+        return [parameter for parameter in inspect.signature(function).parameters.values() if parameter.name != "self"]
+
+    def _at(self, node: ast.stmt | ast.expr, name: str, message: str) -> Cause:
+        return Cause(
+            name, f"{message}\n{self.definition.source.quote(self.definition.statement.filename, node.lineno)}"
+        )
 
 
-def _faults(function: ast.FunctionDef, reference: object) -> Iterator[tuple[Cause, int]]:
-    assert callable(reference)
-    expected = [name for name in inspect.signature(reference).parameters if name != "self"]
-    yours = [arg.arg for arg in function.args.args if arg.arg != "self"][: len(expected)]
-    lowered = [[name.lower() for name in names] for names in (yours, expected)]
-    if lowered[0] != lowered[1] and sorted(lowered[0]) == sorted(lowered[1]):
-        message = f"The parameters are ({', '.join(yours)}), but the order should be ({', '.join(expected)})."
-        yield Cause("argument-order", message), function.lineno
-    for node in ast.walk(function):
-        if isinstance(node, ast.For | ast.While) and isinstance(last := node.body[-1], ast.Return):
-            message = "This `return` is indented into the loop, so the loop ends in its first round."
-            yield Cause("return-inside-loop", message), last.lineno
+def _parameters(function: ast.FunctionDef) -> list[str]:
+    return [arg.arg for arg in function.args.posonlyargs + function.args.args if arg.arg != "self"]
 
 
-def _attribute_never_read(nodes: list[ast.AST]) -> Cause | None:
+def _reordered(exercise: Exercise, name: str, places: list[int]) -> Callable[..., Any]:
+    def in_order(args: tuple[Any, ...]) -> list[Any]:
+        return [arg for _, arg in sorted(zip(places, args, strict=False), key=lambda pair: pair[0])]
+
+    if not exercise.is_class:
+        return lambda *args: exercise.reference(*in_order(args))
+    method = "__init__" if name == exercise.name else name
+    original = getattr(exercise.reference, method)
+    return type(exercise.name, (exercise.reference,), {method: lambda self, *args: original(self, *in_order(args))})
+
+
+def _attributes_of_self(nodes: Iterable[ast.AST]) -> list[ast.Attribute]:
+    return [node for node in nodes if isinstance(node, ast.Attribute) and getattr(node.value, "id", None) == "self"]
+
+
+def _attribute_never_set(nodes: list[ast.AST]) -> Cause | None:
     """As in `self.maks = x <= 0`, while `self.mask` is read and keeps the None that __init__ gave it."""
-    attributes = [n for n in nodes if isinstance(n, ast.Attribute) and getattr(n.value, "id", None) == "self"]
+    attributes = _attributes_of_self(nodes)
     assignments = [node for node in nodes if isinstance(node, ast.Assign)]
-    blanks = [t for node in assignments if getattr(node.value, "value", 0) is None for t in node.targets]
+    blanks = [target for node in assignments if getattr(node.value, "value", 0) is None for target in node.targets]
     written = {node.attr for node in attributes if isinstance(node.ctx, ast.Store) and node not in blanks}
     read = {node.attr for node in attributes if isinstance(node.ctx, ast.Load)}
     variables = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}

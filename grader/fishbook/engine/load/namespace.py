@@ -123,7 +123,10 @@ class Module:
 
     def own(self, name: str, before: int | None = None) -> Any:
         for index in self.source.setters_of(name, before):
-            if name in (result := self._run(index)):
+            result = self._run(index)
+            if name in self._globals:  # a function has set it, with `global`
+                return self._globals[name]
+            if name in result:
                 if not self.source.statements[index].is_import:
                     self._run_changes(name, index, before)
                 return result[name]

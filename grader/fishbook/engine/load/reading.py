@@ -1,6 +1,7 @@
 """Turn the bytes of a file or a notebook into cells of code."""
 
 import json
+import re
 import textwrap
 from importlib.util import decode_source
 from typing import Any, NamedTuple
@@ -74,7 +75,10 @@ def from_notebook(notebook: Any) -> Document:
 
 
 def notebook_cell(number: int, text: str) -> Cell:
-    """A cell as IPython sees it: an indent on all lines is dropped, and `%%bash` and the like hold no Python."""
+    """A cell as IPython sees it: a common indent and prompts are dropped, and `%%bash` and the like hold no Python."""
     text = textwrap.dedent(text.replace("\r\n", "\n"))
+    text = re.sub(r"(?m)^%pylab\b.*", "import numpy as np; from numpy import *", text)
+    if text.lstrip().startswith(">>>"):  # typed in with the book's prompts
+        text = re.sub(r"(?m)^(>>>|\.\.\.) ?", "", text)
     is_python = not text.lstrip().startswith("%%") or text.lstrip().startswith(PYTHON_CELL_MAGICS)
     return Cell(number, text if is_python else "")

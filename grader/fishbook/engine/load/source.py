@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from fishbook.engine.load import parsing
 from fishbook.engine.load.reading import Cell, Document
-from fishbook.engine.load.statement import Statement
+from fishbook.engine.load.statement import DEFINITIONS, Statement
 
 FUNCTION_MAKERS = {"vectorize", "frompyfunc", "partial"}
 
@@ -51,20 +51,28 @@ class Source:
             case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(ast.Name(name), _, value):
                 if isinstance(value, ast.Name) and value.id in self.definitions:
                     return {name: self.definitions[value.id].is_class}
-                if isinstance(value, ast.Lambda) or (isinstance(value, ast.Call) and self._makes_function(value)):
+                if isinstance(value, ast.Lambda) or self._is_from_module(value):
                     return {name: False}
+                if isinstance(value, ast.Call) and (are_classes := self._made_by(value)):
+                    return {name: are_classes[0]}
         return {}
 
-    def _makes_function(self, call: ast.Call) -> bool:
+    def _is_from_module(self, value: ast.expr | None) -> bool:
+        owner = ast.unparse(value).partition(".")[0] if isinstance(value, ast.Attribute) else ""
+        return any(self.statements[index].is_import for index in self.setters.get(owner, []))
+
+    def _made_by(self, call: ast.Call) -> list[bool]:
+        """For each function or class that a call may return, whether it is a class."""
         maker = getattr(call.func, "id", None) or getattr(call.func, "attr", "")
         if maker not in self.definitions:
-            return maker in FUNCTION_MAKERS
+            return [False] * (maker in FUNCTION_MAKERS)
         nodes = self.definitions[maker].statement.nodes
-        inner = {node.name for node in nodes[1:] if isinstance(node, ast.FunctionDef)}
+        inner = {node.name: isinstance(node, ast.ClassDef) for node in nodes[1:] if isinstance(node, DEFINITIONS)}
         if self.definitions[maker].is_class:
-            return "__call__" in inner and "forward" not in inner
+            return [False] * ("__call__" in inner and "forward" not in inner)
         returned = [node.value for node in nodes if isinstance(node, ast.Return)]
-        return any(isinstance(value, ast.Lambda) or getattr(value, "id", None) in inner for value in returned)
+        named = [inner[value.id] for value in returned if isinstance(value, ast.Name) and value.id in inner]
+        return named or [False for value in returned if isinstance(value, ast.Lambda)]
 
     def setters_of(self, name: str, before: int | None = None) -> list[int]:
         """The statements that set `name`, latest first. A definition leads, since scripts reuse its name."""

@@ -48,6 +48,31 @@ COMPLAINTS = [
         "A shape is one argument, in its own brackets: np.zeros((2, 3)).",
     ),
     (
+        "'tuple' object cannot be interpreted as an int",
+        "shape-in-brackets",
+        "This function takes each size as an argument of its own, as in np.random.randn(2, 3).",
+    ),
+    (
+        "only integer scalar arrays",
+        "array-for-integer",
+        "A whole array stands where one integer belongs, such as a size or an axis. Is this the function you meant?",
+    ),
+    (
+        "'int' object is not iterable",
+        "loop-over-number",
+        "A loop needs something to go through, and a number is not that. Is range() missing?",
+    ),
+    (
+        "cannot unpack|values to unpack",
+        "wrong-number-of-values",
+        "The number of names on the left is not the number of values on the right.",
+    ),
+    (
+        "object is not subscriptable",
+        "not-indexable",
+        "Square brackets follow something that has no elements. Should they be round, or is it a single number?",
+    ),
+    (
         "Cannot cast ufunc",
         "integer-array",
         "Floats cannot be stored in an array of integers, and += or -= stores into the array on its left.",
@@ -81,7 +106,7 @@ def explain(error: BaseException, exercise: Exercise) -> Crash:
     if isinstance(error, Unbound):
         return Crash(Cause("not-defined", f"The statement that should define {exercise.name} does not."), said)
     if not frames:
-        unusable = Cause(None, f"The check could not use what your code gave it ({said}).")
+        unusable = Cause(None, f"The kit could not use what your code gave it ({said}).")
         return Crash(_accident(error, None) or unusable, said, is_certain=False, in_check=True)
 
     if isinstance(error, OutOfTime):

@@ -112,7 +112,8 @@ def missing_attribute(name: str, owner: Any) -> Cause:
     if any(name not in method.__code__.co_names for method in keepers):
         return Cause("missing-self", f"`{name}` is a plain variable that ends with its method. Keep it in `self`.")
     present = [key for key, value in getattr(owner, "__dict__", {}).items() if value is not None]
-    if near := nearest(name, [*present, *own]):
+    parameters = _variables(own["__init__"]) if "__init__" in own else ()  # W is no misspelling of dW
+    if near := nearest(name, {*present, *own}.difference(parameters)):
         what = "misspelt-method" if near in own else "misspelt-attribute"
         return Cause(what, f"Your {kind} has no `{name}`, but it has `{near}`. Should they be the same name?")
     if any(name in _inner_functions(method) for method in own.values()):
@@ -135,6 +136,11 @@ def _call(function: str, said: str, frame: FrameType) -> Cause:
     match members.get(function):
         case ast.FunctionDef(name, arguments, decorator_list=[]) if "self" not in [arg.arg for arg in arguments.args]:
             return missing_self(name)
+    if hasattr(frame.f_locals.get("self"), function):
+        return Cause("missing-self", f"To call the object's own `{function}`, put `self.` in front.")
+    kinds = [value.__name__ for value in operands.on_line(frame, frame.f_lineno).values() if isinstance(value, type)]
+    if (kind := function.partition(".")[0]) in kinds:
+        return Cause("class-not-instance", f"This is the class {kind} itself. To make a layer, write {kind}().")
     return Cause("wrong-arguments", f"This call does not fit the function: {said}.")
 
 

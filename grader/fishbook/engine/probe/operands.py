@@ -27,7 +27,7 @@ def _collect(node: ast.AST, frame: FrameType, values: dict[str, Any]) -> None:
         except Exception:  # it may be the very thing that went wrong; its parts can still be shown
             pass
         else:
-            if not callable(value):
+            if isinstance(value, type) or not callable(value):
                 values[ast.unparse(node)] = value
                 return
     for child in ast.iter_child_nodes(node):

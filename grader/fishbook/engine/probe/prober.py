@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Callable
+from contextlib import nullcontext
 from pathlib import PurePath
 from types import SimpleNamespace
 from typing import Any, NamedTuple, Protocol
@@ -16,7 +17,7 @@ from fishbook.engine.load.namespace import Program
 from fishbook.engine.probe.observation import Observation
 from fishbook.engine.probe.plain import plain
 from fishbook.engine.probe.subject import Subject
-from fishbook.engine.probe.surroundings import Surroundings, memory_limit
+from fishbook.engine.probe.surroundings import Surroundings, memory_limit, one_thread
 from fishbook.errors import FishbookError
 
 # Seconds of processor time. A check's inputs are so small that Python loops need about a hundredth of this.
@@ -57,10 +58,10 @@ class Prober(Protocol):
 
 def probe_here(library: Library, request: Request) -> list[Observation]:
     """Probe in this process, so that breakpoint() and debuggers work."""
-    program = load(library, request)
     observations = []
-    with memory_limit():
+    with memory_limit(), one_thread() if catalog.by_id(request.exercise).parts else nullcontext():
         for check in request.checks:
+            program = load(library, request)  # afresh, so that no check finds what another left in a global
             program.clock.start(request.seconds)
             observations.append(observe(program.exercise, check, request.seed, program.answer))
             observations[-1].stood_in = program.stood_in

@@ -5,7 +5,7 @@ import random
 import sys
 import warnings
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
@@ -99,3 +99,13 @@ def memory_limit() -> Iterator[None]:
                     resource.setrlimit(resource.RLIMIT_DATA, (in_use + MEMORY_LIMIT, hard))
                     undo.callback(resource.setrlimit, resource.RLIMIT_DATA, (soft, hard))
         yield
+
+
+def one_thread() -> AbstractContextManager[Any]:
+    """These matrices are so small that more threads gain little, and on a busy machine they lose a lot."""
+    from threadpoolctl import threadpool_limits
+
+    try:
+        return threadpool_limits(1, "blas")
+    except PermissionError:  # a confined child cannot read /proc, and has one thread already
+        return nullcontext()

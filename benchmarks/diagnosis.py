@@ -1,0 +1,49 @@
+"""What naming a mistake adds to a failing exercise, with nothing warmed up: python benchmarks/diagnosis.py"""
+
+import multiprocessing
+import statistics
+import sys
+from pathlib import PurePath
+
+from timing import row, seconds
+
+from fishbook.engine import catalog
+from fishbook.engine.exercise import Exercise
+from fishbook.engine.judge import known
+from fishbook.engine.load.library import Library
+from fishbook.engine.marking import Marker
+from fishbook.engine.work import Work
+
+
+def added_seconds(exercise_id: str, right: str, wrong: str) -> float:
+    """In a new process: mark the right answer, twice so that the second is warm, and then the wrong one."""
+    exercise = catalog.by_id(exercise_id)
+
+    def mark(code: str, status: str) -> None:
+        name = exercise.chapter.file_name
+        marker = Marker(Library({name: f"import numpy as np\n{code}".encode()}))
+        assert Work(marker, [PurePath(name)], [exercise.chapter]).result(exercise).status == status
+
+    mark(right, "passed")
+    passing = seconds(lambda: mark(right, "passed"))
+    assert not [name for name in sys.modules if name.endswith(("mistakes", "diagnosis"))], "a passing run paid for it"
+    return seconds(lambda: mark(wrong, "failed")) - passing
+
+
+def wrong_answers(exercise: Exercise) -> list[str]:
+    """The last entry of the catalogue, and a mistake that is in no catalogue, so that every search runs to its end."""
+    exercise.chapter.content("mistakes")
+    last = [mistake for mistake in exercise.mistakes if mistake.edits][-1]
+    unknown = known.reference_code(exercise).replace("return ", "return 0.123 if 1 else ")
+    return [known.edited_code(exercise, last), *[unknown] * ("0.123" in unknown)]
+
+
+if __name__ == "__main__":
+    cases = [
+        (e.id, known.reference_code(e), wrong) for e in catalog.exercises() if not e.parts for wrong in wrong_answers(e)
+    ]
+    with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
+        added = sorted(zip(pool.starmap(added_seconds, cases, chunksize=1), [case[0] for case in cases], strict=True))
+    row(f"diagnosis, median of {len(added)} wrong answers", f"{statistics.median(t for t, _ in added) * 1000:.0f} ms")
+    for time, exercise_id in added[-5:]:
+        row(f"among the slowest: {exercise_id}", f"{time * 1000:.0f} ms", "at most 50 ms", time <= 0.05)
