@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import time
+from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -230,3 +231,13 @@ def test_keys_as_terminals_windows_and_input_methods_send_them():
         " ",
         "\x1b[1;5h",
     ]
+
+
+def test_the_windows_keyboard_does_not_wait_for_a_key(monkeypatch):
+    typed = list("h\xe0Pq")
+    with monkeypatch.context() as windows:
+        windows.setitem(sys.modules, "msvcrt", SimpleNamespace(kbhit=lambda: bool(typed), getwch=lambda: typed.pop(0)))
+        windows.setattr(sys, "stdin", SimpleNamespace(isatty=lambda: True))
+        windows.setattr(sys, "platform", "win32")
+        with keyboard.keyboard() as pressed:
+            assert (pressed(), pressed()) == (["h", "down", "q"], [])

@@ -23,6 +23,8 @@ def relu(x):
 OFFSET = 0
 """
 
+BESIDE = {"helpers.py": "from deeper import ONE\nSCALE = ONE", "deeper.py": "ONE = 1", "bias.txt": "0"}
+
 # The file, a text in it, and what takes its place.
 EDITS = [
     ("ch03", "FLOOR = 0", "FLOOR = 1"),
@@ -38,9 +40,9 @@ EDITS = [
     ("ch03", "def sigmoid(", "sigmoid = 3\ndef other("),
     ("ch03", "    exps = np.exp(", "    print(x)\n    exps = np.exp("),
     ("ch03", "    return softmax(", "    return -softmax("),
-    ("helpers", "SCALE = 1", "SCALE = 2"),
-    ("helpers", "SCALE = 1", "from deeper import SCALE"),
-    ("deeper", "SCALE = 1", "SCALE = 3"),
+    ("helpers", "SCALE = ONE", "SCALE = 2"),
+    ("helpers", "from deeper", "from nowhere"),
+    ("deeper", "ONE = 1", "ONE = 3"),
     ("bias", "0", "1"),
 ]
 
@@ -52,21 +54,21 @@ def chapter_3(workspace, monkeypatch):
     write_answer(workspace, "ch03.relu", RELU)
     for path in folder.glob("ch0[!3]*.py"):
         path.unlink()
-    for name, text in {"helpers.py": "SCALE = 1", "deeper.py": "SCALE = 1", "bias.txt": "0"}.items():
+    for name, text in BESIDE.items():
         (folder / name).write_text(text)
     return Workspace(folder)
 
 
 def test_remembered_verdicts_are_never_stale(chapter_3):
-    def verdicts():
-        work = chapter_3.work()
-        checker.check(work.exercises)
+    def remembered():
+        checker.check(exercises := chapter_3.work().exercises)
         results = []
-        while len(results) < len(work.exercises):
+        while len(results) < len(exercises):
             results += checker.results(0.05)
-        remembered = [list(report.details(result)) for result in results]
-        assert remembered == [list(report.details(result)) for result in work.results()]
-        return remembered
+        return [list(report.details(result)) for result in results]
+
+    def fresh():
+        return [list(report.details(result)) for result in chapter_3.work().results()]
 
     def save(*edits):
         for path, text in originals.items():
@@ -77,14 +79,14 @@ def test_remembered_verdicts_are_never_stale(chapter_3):
 
     originals = {path: path.read_text(encoding="utf-8") for path in chapter_3.folder.iterdir()}
     with closing(Checker(chapter_3.folder, Saves([]))) as checker:
-        passing = verdicts()
+        passing = remembered()
         assert all(lines[0].text.startswith("PASSED") for lines in passing)
         for edit in EDITS:
             save(edit)
-            assert verdicts() != passing, edit
+            assert remembered() == fresh() != passing, edit
             save()
-            assert verdicts() == passing, edit
+            assert remembered() == passing, edit
         rng = random.Random(0)
-        for _ in range(8):
-            save(*rng.sample(EDITS, 2))
-            verdicts()
+        for edits in (rng.sample(EDITS, 2) for _ in range(5)):
+            save(*edits)
+            assert remembered() == fresh(), edits

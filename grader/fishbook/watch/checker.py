@@ -112,7 +112,6 @@ class Checker:
     def _start(self) -> None:
         # The worker finds the same packages as this process, and no file of the learner's by accident.
         environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "MPLBACKEND": "agg"}
-        environment |= dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1")  # leave a core for the editor
         command = [sys.executable, "-P", "-m", "fishbook.watch.worker"]
         pipe = subprocess.PIPE
         self._process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, env=environment)

@@ -15,7 +15,9 @@ from fishbook.watch.screen import WIDEST, Log, Window, display
 from fishbook.workspace import Workspace
 
 TICK_SECONDS = 0.02
-QUIET_SECONDS = 0.06  # most saves are fully checked by then, and are drawn once, without a flicker
+# Most saves are fully checked in this time, and are drawn once, without a flicker.
+QUIET_SECONDS = 0.025
+QUIET_SECONDS_WITHOUT_A_VERDICT = 0.15
 
 
 def watch(workspace: Workspace) -> None:
@@ -32,22 +34,24 @@ def watch(workspace: Workspace) -> None:
 
 def _run(workspace: Workspace, saves: Saves, checker: Checker, pressed: Keys | None, screen: Log | Window) -> None:
     board, view = Board(), View(has_keys=pressed is not None)
-    is_saved, is_drawn, size, quiet_until = True, False, screen.size, 0.0
+    is_saved, is_drawn, size, saved_at = True, False, screen.size, 0.0
     while True:
         if is_saved:
             checker.check(board.saved(workspace.work()))
-            view.is_listing, is_drawn, quiet_until = False, False, time.monotonic() + QUIET_SECONDS
+            view.is_listing, is_drawn, saved_at = False, False, time.monotonic()
         for result in checker.results(SETTLE_SECONDS if saves.is_settling else TICK_SECONDS):
             board.add(result)
             is_drawn = False
         for key in pressed() if pressed else []:
-            if key == "q":
+            if key in ("q", "\x03"):  # Windows may hand over Ctrl-C as a key
                 return
             view.press(key, board)
             screen.press(key)
             is_drawn = False
         is_saved = saves.happened()
-        is_due = not board.unchecked or time.monotonic() >= quiet_until
+        has_verdict = any(exercise in board.results for exercise in board.edited)
+        quiet = QUIET_SECONDS if has_verdict else QUIET_SECONDS_WITHOUT_A_VERDICT
+        is_due = not board.unchecked or time.monotonic() >= saved_at + quiet
         # While a save is under way, the worker may have read half a file.
         if (not is_drawn or size != screen.size) and is_due and not (is_saved or saves.is_settling):
             is_drawn, size = True, screen.size

@@ -65,7 +65,8 @@ class TracingLibrary(Library):
         parts += [self._stamp(path) for path in footprint["data"]]
         for path, names in list(footprint["names"].items()):
             source = self.source(PurePath(path))
-            whole = [cell.text for cell in source.cells.values()]
+            # With its stamp, so that saving again also tries again, as after installing a missing package.
+            whole = [self._stamp(path), *(cell.text for cell in source.cells.values())]
             parts += [source.problem, whole if whole_files else _relevant(source, set(names))]
         return hashlib.sha256(ascii(parts).encode()).hexdigest()
 

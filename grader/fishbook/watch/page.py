@@ -1,5 +1,6 @@
 """The words on the screen, and the keys that change them."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, field
 
@@ -79,7 +80,9 @@ def _all_results(board: Board) -> list[Result]:
 def _progress(board: Board) -> list[Line]:
     busy = {exercise.chapter.id for exercise in board.unchecked}
     lines = report.progress(_all_results(board))
-    return [Line(f"{line.text} ...") if line.text.split()[0] in busy else line for line in lines]
+    return [
+        Line(re.sub(r"[ \d]\d/\d+$", " ...", line.text)) if line.text.split()[0] in busy else line for line in lines
+    ]
 
 
 def _news(board: Board) -> list[Line]:

@@ -74,7 +74,7 @@ class Window:
             if len(above) + len(body) + len(status) + 2 <= height:
                 return [*above, *body, Line(), *status, Line(page.keys)]
 
-        pinned = news[: height // 3] + rows(page.body[:1])
+        pinned = news[: max(height // 3, height - len(body) - 2)] + rows(page.body[:1])
         rest = rows(page.body[1:])
         self._room = max(height - len(pinned) - 2, 1)
         self._last_top = max(len(rest) - self._room, 0)
