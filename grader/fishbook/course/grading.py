@@ -25,7 +25,6 @@ from fishbook.engine.work import Work
 from fishbook.examiner import Examiner
 
 _running = ExitStack()
-atexit.register(_running.close)
 
 
 @lru_cache(maxsize=1)
@@ -33,6 +32,12 @@ def _examiner(chapter: Chapter, seed: int, confined: bool, course: Path) -> Exam
     """nbgrader makes its steps anew for each notebook, but one examiner serves a whole class."""
     _running.close()
     return _running.enter_context(Examiner([chapter], seed, confined, private=[course]))
+
+
+@atexit.register
+def close_examiner() -> None:
+    _examiner.cache_clear()
+    _running.close()
 
 
 class CheckExercises(NbGraderPreprocessor):  # type: ignore[misc]
@@ -48,10 +53,10 @@ class CheckExercises(NbGraderPreprocessor):  # type: ignore[misc]
                 tests.setdefault(exercise.chapter, []).append((cell, exercise))
             else:
                 own.append(cell)
-        if own or not tests:
+        if own or not tests or not self.confined:
+            why = "in a kernel: fishbook cannot grade all of its cells" if self.confined else "as configured"
             ids = resources["nbgrader"]
-            message = "%s, %s runs UNCONFINED in a kernel: fishbook cannot grade all of its cells."
-            self.log.warning(message, ids["student"], ids["assignment"])
+            self.log.warning("%s, %s runs UNCONFINED, %s.", ids["student"], ids["assignment"], why)
         if not tests:
             return Execute(parent=self.parent).preprocess(nb, resources)
         for number, cell in enumerate(code, start=1):
@@ -69,7 +74,7 @@ class CheckExercises(NbGraderPreprocessor):  # type: ignore[misc]
                 work = Work(everything.marker, [notebook.NAME], [chapter])  # the other files are only for imports
                 results = [work.result(exercise) for _, exercise in tests]
         except BaseException:
-            _examiner.cache_clear()  # the next student must not get a broken one
+            close_examiner()  # the next student must not get a broken one
             raise
         for (cell, _), result in zip(tests, results, strict=True):
             points = cell.metadata.nbgrader.points

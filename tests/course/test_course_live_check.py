@@ -1,0 +1,66 @@
+"""The test cell's call, in a real kernel that a student uses by hand."""
+
+import os
+import re
+
+import pytest
+from course_kit import own_jupyter
+
+from fishbook.errors import FishbookError
+from fishbook.notebook import check
+
+CHECK = 'fishbook.notebook.check("ch03.softmax", points=6)'
+RIGHT = "def softmax(x):\n    e = np.exp(x - x.max(-1, keepdims=True))\n    return e / e.sum(-1, keepdims=True)"
+
+
+@pytest.fixture
+def cell(tmp_path):
+    """Runs a cell, and returns its number, what it printed, and its value."""
+    from jupyter_client.manager import start_new_kernel
+
+    manager, client = start_new_kernel(cwd=str(tmp_path), env=os.environ | own_jupyter(tmp_path))
+
+    def run(code):
+        messages = []
+        reply = client.execute_interactive(code, output_hook=messages.append, timeout=120)
+        outputs = [message["content"] for message in messages]
+        assert code != CHECK or all(output.get("name") != "stderr" and "ename" not in output for output in outputs)
+        values = [output["data"]["text/plain"] for output in outputs if "data" in output]
+        printed = re.sub(r"\x1b\[\d+m", "", "".join(output.get("text", "") for output in outputs))
+        return reply["content"]["execution_count"], printed, float(values[0]) if values else None
+
+    yield run
+    client.stop_channels()
+    manager.shutdown_kernel(now=True)
+
+
+def test_a_check_follows_the_cells_that_were_run(cell):
+    cell("import numpy as np\nimport fishbook.notebook")
+    _, said, points = cell(CHECK)
+    assert points == 0 and "Run the cell with your answer" in said
+
+    cell("def softmax(x):\n    # YOUR CODE HERE\n    raise NotImplementedError()")
+    _, said, points = cell(CHECK)
+    assert points == 0 and said.startswith("TO DO ch03.softmax")
+
+    number, _, _ = cell("%%time\ndef softmax(x):\n    return np.exp(x) / np.exp(x).sum()")
+    _, said, points = cell(CHECK)
+    assert 0 < points < 6 and said.startswith(f"FAILED ch03.softmax    cell [{number}], line 2")
+    assert said.endswith(f"{points:g} of 6 points\n")
+
+    for _ in range(2):
+        cell(f"{RIGHT}\nprint('mine')\nraise ValueError")
+    _, said, points = cell(CHECK)
+    assert points is None and said.startswith("PASSED") and said.endswith("6 of 6 points\n") and "mine" not in said
+
+    # The kernel still holds the right answer, but what the student would hand in is broken.
+    number, _, _ = cell(RIGHT.replace("return e", "return (e"))
+    _, said, points = cell(CHECK)
+    assert points == 0 and f"cell [{number}], line 3" in said
+
+    assert cell("import sys; print('nbgrader' in sys.modules)")[1] == "False\n"
+
+
+def test_outside_a_notebook_it_names_the_command():
+    with pytest.raises(FishbookError, match="fishbook check"):
+        check("ch03.softmax")
