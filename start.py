@@ -27,6 +27,7 @@ def set_up(extras: str) -> None:
     for step in (
         [sys.executable, "-m", "venv", str(ENVIRONMENT)],
         [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--editable", f".{extras}"],
+        [str(PYTHON), "-m", "compileall", "-q", "grader", "solutions"],  # as pip does for a wheel
     ):
         if subprocess.call(step, cwd=ROOT):
             sys.exit("Setting up failed; the lines above say why. Put that right and run this again.")

@@ -13,10 +13,10 @@ from fishbook.engine.exercise import Cause, Chapter
 from fishbook.engine.load.library import Library
 from fishbook.engine.marking import Marker
 from fishbook.engine.probe.observation import Crash, Observation
-from fishbook.engine.probe.prober import SECONDS_AFTER_A_TIMEOUT, Request, observe, probe_here
+from fishbook.engine.probe.prober import Request, observe, probe_here
 from fishbook.engine.work import Work
 
-SPARE_SECONDS = 5.0  # for parsing and imports, which a check's own limit does not count
+SPARE_SECONDS = 10.0  # for imports, and for slow answers: the engine's own limit is on each call
 MISTAKES = {"time": "endless-loop", "memory": "out-of-memory", "exit": "calls-exit"}
 
 
@@ -58,7 +58,7 @@ class _ChildProber:
         message: dict[str, Any] = {"request": request}
         if self._child is None:
             self._child, message["files"] = self._start_child(), self._files
-        seconds = request.seconds + SECONDS_AFTER_A_TIMEOUT * len(request.checks) + SPARE_SECONDS
+        seconds = request.seconds + SPARE_SECONDS
         try:
             reply = self._child.ask(message, seconds)
             return [Observation.from_json(seen) for seen, _ in zip(reply, request.checks, strict=True)]

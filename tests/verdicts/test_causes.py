@@ -1,7 +1,9 @@
 """Causes that need no catalogue entry, accidents, and mistakes as readers write them."""
 
+import ast
 import random
 import sys
+import textwrap
 
 import numpy as np
 import pytest
@@ -74,6 +76,9 @@ CASES = [
     (edited("ch04.simpleNet", "(self.predict(x))", "(predict(x))"), "missing-self", "predict"),
     (edited("ch05.TwoLayerNet", "Relu(), ", "Relu, "), "class-not-instance", "Relu()"),
     (edited("ch04.gradient_descent", "range(step_num)", "step_num"), "loop-over-number", "range"),
+    (relu("return np.maximum(a, 0)\nfor a in data():\n    exit()"), "script-variable", "`a`"),
+    (relu("return np.maximum(a, 0)\nfrom dataset import load\na = load()"), "script-variable", "`a`"),
+    (relu("return np.maximum(x, low)\nlow = -0.37"), "script-variable", "`low`"),
     # What the rules name.
     (gate("AND", "return x1 and x2"), "not-a-perceptron", "perceptron"),
     (gate("AND", "return int(x1 > 0.5 and x2 > 0.5)"), "not-a-perceptron", ""),
@@ -119,6 +124,21 @@ def test_the_cause_is_named(answer, name, words):
     first = next(check for check in mark_as(catalog.by_id(exercise_id), code).checks if not check.passed)
     assert first.mistake in (name, f"{exercise_id[5:]}-{name}"), first.message
     assert words in first.message
+
+
+def test_matrix_products_in_plain_loops_have_time_enough():
+    dot = """
+        def dot(a, b):
+            return np.array([[sum(p * q for p, q in zip(row, column)) for column in b.T] for row in a])
+    """
+    code = ast.unparse(AsCalls().visit(ast.parse(solution("ch04.TwoLayerNet"))))
+    assert mark_as(catalog.by_id("ch04.TwoLayerNet"), textwrap.dedent(dot) + code).status == "passed"
+
+
+class AsCalls(ast.NodeTransformer):
+    def visit_BinOp(self, node):
+        self.generic_visit(node)
+        return ast.Call(ast.Name("dot"), [node.left, node.right], []) if isinstance(node.op, ast.MatMult) else node
 
 
 def test_an_unknown_mistake_gets_no_name():

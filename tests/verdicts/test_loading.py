@@ -25,6 +25,9 @@ RIGHT = {
     "an import that falls back": "try:\n    import nowhere as xp\nexcept ImportError:\n    import numpy as xp\n"
     + RELU.replace("np.", "xp."),
     "a star import of NumPy": "from numpy import *\n" + RELU.replace("np.", ""),
+    "a submodule": "from xml import dom\n" + RELU.replace(", 0)", ", dom.Node.ELEMENT_NODE - 1)"),
+    "a training loop that changes a constant": "T = [0]\nfor i in range(9):\n    T[0] = train()\nFLOOR = T[0]\n"
+    + USES_FLOOR,
     "an import inside": "def relu(x):\n    from numpy import maximum\n    return maximum(x, 0)",
     "unused imports that fail": "import nowhere, os\nfrom nor.here import thing\n" + RELU,
     "annotations that are not there": "def relu(x: Tensor) -> Tensor:\n    return np.maximum(x, 0)",

@@ -2,8 +2,6 @@
 
 from fishbook.engine.exercise import Exercise
 
-ACROSS = "accuracy looks down the columns. Which axis holds one sample's classes?"
-
 
 def add_network_slips(network: Exercise) -> None:
     slip, hits = network.slip, "self.predict(x).argmax(axis=1) == labels"
@@ -30,11 +28,6 @@ def add_network_slips(network: Exercise) -> None:
         (f"np.mean({hits})", f"np.sum({hits}) / x.size"),
     )
     slip(
-        "accuracy-axis",
-        ACROSS,
-        ("argmax(axis=1)", "argmax(axis=0)"),
-    )
-    slip(
         "accuracy-one-hot",
         "accuracy compares classes with one-hot rows. Turn t into labels first.",
         ("== labels", "== t"),
@@ -46,7 +39,11 @@ def add_network_slips(network: Exercise) -> None:
         (hits, "labels < 0"),
     )
     columns = "np.sum(self.predict(x).argmax(axis=0) == t.argmax(axis=0)) / len(x)"
-    slip("accuracy-axis", ACROSS, (f"np.mean({hits})", columns))
+    slip(
+        "accuracy-axis",
+        "accuracy looks down the columns. Which axis holds one sample's classes?",
+        (f"np.mean({hits})", columns),
+    )
     slope = "numerical_gradient(lambda _: self.loss(x, t), param)"
     slip(
         "numerical-zeros",

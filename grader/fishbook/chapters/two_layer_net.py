@@ -49,7 +49,7 @@ def check_network(network: Exercise, activation: Callable[[Array], Array], predi
     @network.check("accuracy: gives the share of right answers")
     def accuracy(Net: Subject, rng: Generator) -> Any:
         net, x, t = prepared(Net, rng, rows=13)
-        return {f"accuracy on {rows} rows": net.accuracy(x[-rows:], t[-rows:]) for rows in (13, 7, 4)}
+        return {f"accuracy on a batch of {rows}": net.accuracy(x[-rows:], t[-rows:]) for rows in (13, 7, 4, 1)}
 
     @network.check("gradient: gives the slope along every parameter", tolerance=GUARD_TOLERANCE / 5)
     def gradient(Net: Subject, rng: Generator) -> Any:
@@ -59,7 +59,7 @@ def check_network(network: Exercise, activation: Callable[[Array], Array], predi
 
     @network.check("gradient: agrees with numerical slopes at MNIST's size", rule=agrees(4 * GUARD_TOLERANCE))
     def against_slopes(Net: Subject, rng: Generator) -> Any:
-        net, x, t = prepared(Net, rng, (784, 50, 10))
+        net, x, t = prepared(Net, rng, (784, 50, 10), rows=3)
         grads, found, measured = net.gradient(x, t), {}, {}
         for key in KEYS:
             param, grad = net.params[key], np.asarray(grads[key])

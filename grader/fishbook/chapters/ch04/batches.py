@@ -43,10 +43,10 @@ def randomness_fault(batches: Any, count: int) -> Cause | None:
         return Cause(
             "batch-always-the-same", "Every batch is the same. Pick at random each time, and set no seed here."
         )
-    if len(np.unique(picks)) < count:
-        span = f"only {len(np.unique(picks))} of {count} rows, from {picks.min():g} to {picks.max():g}, were picked"
+    if len(set(picks.flat)) < count:
+        span = f"only {len(set(picks.flat))} of {count} rows, from {picks.min():g} to {picks.max():g}, were picked"
         return Cause("batch-from-part-of-the-set", f"In {len(picks)} batches, {span}. Which range do you pick from?")
-    if np.isin(np.diff(picks) % count, (0, 1)).all():
+    if (np.diff(picks) % count <= 1).all():
         return Cause(
             "batch-of-neighbours", "Each batch is a run of neighbouring rows. Pick every row on its own, at random."
         )

@@ -113,7 +113,8 @@ class Diagnosis:
     def _from_catalogue(self) -> dict[Check, Cause]:
         open_checks = [check for check in self.failed if not ((c := self.seen[check].crash) and c.is_certain)]
         causes: dict[Check, Cause] = {}
-        for check in open_checks[:MOST_SEARCHES]:
+        # A rule names its own cause, so its check is searched only if no other has failed.
+        for check in ([check for check in open_checks if not check.rule] or open_checks)[:MOST_SEARCHES]:
             # One NaN is much like another, and a rule knows what it was testing.
             if check in causes or (check.rule and not _is_finite(self.seen[check].value)):
                 continue

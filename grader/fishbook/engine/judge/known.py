@@ -21,6 +21,12 @@ def expected(exercise: Exercise, check: Check, seed: int) -> Observation:
 
 @lru_cache(maxsize=10_000)
 def mistaken(exercise: Exercise, mistake: Mistake, check: Check, seed: int) -> Observation:
+    if (
+        exercise.is_class
+        and mistake.edits
+        and not _changed_methods(exercise, mistake).keys() & _reached(exercise, check, seed)
+    ):
+        return expected(exercise, check, seed)
     answer = wrong_answer(exercise, mistake)
     seen = observe(exercise, check, seed, lambda _: answer)
     return Observation(seen.value, seen.crash)
@@ -30,14 +36,33 @@ def mistaken(exercise: Exercise, mistake: Mistake, check: Check, seed: int) -> O
 def wrong_answer(exercise: Exercise, mistake: Mistake) -> Callable[..., Any]:
     if mistake.answer:
         return mistake.answer
-    text = edited_code(exercise, mistake)
     if exercise.is_class:  # inherit the methods that did not change: compiling them takes longer than probing them
-        _, *methods = re.split(r"\n(?=    def )", text)
-        changed = [method for method in methods if method + "\n" not in reference_code(exercise) + "\n"]
-        text = "\n".join([f"class {exercise.name}({exercise.name}):", *changed])
+        text = "\n".join([f"class {exercise.name}({exercise.name}):", *_changed_methods(exercise, mistake).values()])
+    else:
+        text = edited_code(exercise, mistake)
     namespace = dict(vars(exercise.chapter.reference))
     exec(f"from __future__ import annotations\n{text}", namespace)
     return namespace[exercise.name]
+
+
+@cache
+def _changed_methods(exercise: Exercise, mistake: Mistake) -> dict[str, str]:
+    before = _methods(reference_code(exercise))
+    return {name: code for name, code in _methods(edited_code(exercise, mistake)).items() if code != before.get(name)}
+
+
+@lru_cache(maxsize=1000)
+def _reached(exercise: Exercise, check: Check, seed: int) -> set[str]:
+    """The methods that a check runs: those that it calls, and those that they call."""
+    methods = _methods(reference_code(exercise))
+    reached = {"__init__", *(call.name for call in expected(exercise, check, seed).calls)}
+    for _ in methods:
+        reached |= {name for caller in reached for name in re.findall(r"self\.(\w+)", methods.get(caller, ""))}
+    return reached
+
+
+def _methods(class_code: str) -> dict[str, str]:
+    return {re.findall(r"def (\w+)", code)[0]: code for code in re.split(r"\n(?=    def )", class_code)[1:]}
 
 
 def edited_code(exercise: Exercise, mistake: Mistake) -> str:

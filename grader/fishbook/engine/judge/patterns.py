@@ -111,6 +111,6 @@ def _arithmetic(
         return Cause("factor-two", f"{off}. Look for a 2 or a 0.5 that is missing, extra or outside its brackets.")
     if abs(factor) < 1 and any(math.isclose(size, 100**digits, rel_tol=tolerance) for digits in range(3, 9)):
         return Cause("factor-h-squared", f"{off}, which is h squared. `a / 2 * h` multiplies by h: check the brackets.")
-    if len(np.unique(np.abs(expected[expected != 0]))) >= 3 and size > 1 + 10 * tolerance:
+    if len(set(np.abs(expected).flat) - {0}) >= 3 and size > 1 + 10 * tolerance:
         return Cause("constant-factor", f"{off}, in every element. Which factor is missing or extra?")
     return None

@@ -3,6 +3,7 @@
 import ast
 import inspect
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache, cached_property, lru_cache
 from typing import Any
 
 from fishbook.engine.exercise import Cause, Exercise, Mistake
@@ -28,11 +29,11 @@ class Text:
         while waiting:
             if (name := waiting.pop()) in everything and name not in self.functions:
                 self.functions[name] = everything[name]
-                waiting += [attribute.attr for attribute in _attributes_of_self(ast.walk(everything[name]))]
+                waiting += [attribute.attr for attribute in _attributes_of_self(_nodes(everything[name]))]
 
     def fault(self) -> Cause | None:
         """Something that is wrong in any program."""
-        for node in (node for function in self.functions.values() for node in ast.walk(function)):
+        for node in (node for function in self.functions.values() for node in _nodes(function)):
             match node:
                 case ast.For(body=[*_, ast.Return() as last]) | ast.While(body=[*_, ast.Return() as last]):
                     message = "This `return` is indented into the loop, so the loop ends in its first round."
@@ -44,15 +45,17 @@ class Text:
     def loose_end(self) -> Cause | None:
         """A value that is never used. Right code has some too, so this is for when nothing else explains a failure."""
         for name, function in self.functions.items():
-            names = [node for node in ast.walk(function) if isinstance(node, ast.Name)]
+            names = [node for node in _nodes(function) if isinstance(node, ast.Name)]
             read = {node.id for node in names if not isinstance(node.ctx, ast.Store)}
             for parameter, expected in zip(_parameters(function), self._expected(name), strict=False):
                 if parameter not in read and expected.default is expected.empty:
                     message = f"The parameter `{parameter}` is never used. Does another name stand in its place?"
                     return self._at(function, "unused-parameter", message)
-            assigned = {
-                inner for node in ast.walk(function) if isinstance(node, ast.Assign) for inner in ast.walk(node)
-            }
+            for node in names:
+                if node.id in self._script_variables and node.id not in _own_names(function):
+                    message = f"`{node.id}` is no variable of this function, so it is taken from the script around it."
+                    return self._at(node, "script-variable", message)
+            assigned = {inner for node in _nodes(function) if isinstance(node, ast.Assign) for inner in _nodes(node)}
             for node in names:
                 if node in assigned and node.id not in read and not node.id.startswith("_"):
                     message = f"`{node.id}` gets a value here, but is never used. Where should it be?"
@@ -71,15 +74,36 @@ class Text:
                 message = f"The parameters are ({', '.join(yours)}), but the order should be ({', '.join(expected)})."
                 yield Mistake(self._at(function, "argument-order", message), _reordered(self.exercise, name, places))
 
+    @cached_property
+    def _script_variables(self) -> set[str]:
+        source = self.definition.source
+        assigned = {name for statement in source.statements if not statement.is_import for name in statement.sets}
+        return {name for name in assigned if name.islower() and name not in source.definitions}
+
     def _expected(self, name: str) -> list[inspect.Parameter]:
         reference = self.exercise.reference
-        function = reference if name == self.exercise.name else getattr(reference, name, lambda: None)
-        return [parameter for parameter in inspect.signature(function).parameters.values() if parameter.name != "self"]
+        function = reference if name == self.exercise.name else getattr(reference, name, None)
+        return _signature(function) if function else []
 
     def _at(self, node: ast.stmt | ast.expr, name: str, message: str) -> Cause:
         return Cause(
             name, f"{message}\n{self.definition.source.quote(self.definition.statement.filename, node.lineno)}"
         )
+
+
+@lru_cache(maxsize=200)
+def _nodes(node: ast.AST) -> list[ast.AST]:
+    return list(ast.walk(node))
+
+
+@cache
+def _signature(function: Callable[..., Any]) -> list[inspect.Parameter]:
+    return [parameter for parameter in inspect.signature(function).parameters.values() if parameter.name != "self"]
+
+
+def _own_names(function: ast.FunctionDef) -> set[str]:
+    stored = {node.id for node in _nodes(function) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
+    return stored | {node.arg for node in _nodes(function) if isinstance(node, ast.arg)}
 
 
 def _parameters(function: ast.FunctionDef) -> list[str]:

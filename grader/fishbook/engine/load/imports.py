@@ -3,6 +3,7 @@
 import builtins
 import importlib.util
 import sys
+from collections.abc import Sequence
 from pathlib import PurePath
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
@@ -32,10 +33,10 @@ def _print(*values: Any, **options: Any) -> None:
 BUILTINS = vars(builtins) | {"print": _print, "exit": sys.exit, "quit": sys.exit}
 
 
-def load(program: "Program", importer: PurePath, name: str, innermost: bool, level: int) -> Any:
+def load(program: "Program", importer: PurePath, name: str, members: Sequence[str], level: int) -> Any:
     """Import as `__import__` does: `import a.b` gives `a`, and `from a.b import c` gives the innermost, `a.b`."""
     parts = name.split(".") if name else []
-    wanted = parts if innermost else parts[:1]
+    wanted = parts if members else parts[:1]
     if level:
         module = importer.parents[min(level, len(importer.parents)) - 1].joinpath(*parts)
         if not program.library.has_module(module):
@@ -49,7 +50,7 @@ def load(program: "Program", importer: PurePath, name: str, innermost: bool, lev
         if name not in sys.modules and not _is_installed(parts[0]):
             return _own_package(program, importer, parts, wanted)
     with program.clock.paused():
-        importlib.import_module(".".join(parts))
+        __import__(".".join(parts), fromlist=members)
     return _wrapped(program, sys.modules[".".join(wanted)])
 
 
@@ -136,9 +137,9 @@ class Installed:
             case "matplotlib.pyplot" | "matplotlib.pylab" | "pylab", "show" | "pause":
                 return lambda *_, **__: None
             case "importlib", "import_module":
-                return lambda name: load(program, PurePath("."), name, True, 0)
+                return lambda name: load(program, PurePath("."), name, ["*"], 0)
             case "fishbook.solutions", _ if f"{name}.py" in catalog.file_names().values():
-                return load(program, PurePath("."), f"fishbook.solutions.{name}", True, 0)
+                return load(program, PurePath("."), f"fishbook.solutions.{name}", ["*"], 0)
         value = getattr(module, name)
         if module.__name__.startswith("fishbook.solutions."):
             for exercise in catalog.exercises():

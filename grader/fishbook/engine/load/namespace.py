@@ -26,6 +26,10 @@ class Unbound(KeyError):
     """No statement sets the name. Python turns a KeyError from the builtins into its usual NameError."""
 
 
+class SetByScript(Exception):
+    """The name gets its value in a top-level loop, which is never run."""
+
+
 class Program:
     """The learner's files as one exercise sees them.
 
@@ -123,6 +127,8 @@ class Module:
 
     def own(self, name: str, before: int | None = None) -> Any:
         for index in self.source.setters_of(name, before):
+            if self.source.statements[index].is_script:
+                raise SetByScript(name)
             result = self._run(index)
             if name in self._globals:  # a function has set it, with `global`
                 return self._globals[name]
@@ -134,7 +140,7 @@ class Module:
 
     def _run_changes(self, name: str, set_at: int, before: int | None) -> None:
         for index in self.source.changers.get(name, []):
-            if set_at < index and (before is None or index < before):
+            if set_at < index and (before is None or index < before) and not self.source.statements[index].is_script:
                 self._run(index)
 
     def _run(self, index: int) -> Scope:
@@ -171,7 +177,7 @@ class Module:
     def _import(self, name: str, _globals: Any = None, _locals: Any = None, members: Any = (), level: int = 0) -> Any:
         in_try = self.running and isinstance(self.source.statements[self.running[-1]].node, ast.Try)
         try:
-            return imports.load(self.program, self.source.path, name, bool(members), level)
+            return imports.load(self.program, self.source.path, name, members or (), level)
         except ModuleNotFoundError as error:
             if in_try:
                 raise

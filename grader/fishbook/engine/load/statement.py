@@ -10,12 +10,28 @@ from collections.abc import Iterator
 from functools import cached_property
 from types import CodeType
 
-from fishbook.engine.load.clock import add_ticks
+from fishbook.engine.load.clock import TICK, add_ticks
 from fishbook.engine.load.parsing import Broken
 from fishbook.engine.load.reading import Cell
 
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 OWN_SCOPES = (*DEFINITIONS, ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+ARITHMETIC = {
+    "np",
+    "numpy",
+    "math",
+    "range",
+    "len",
+    "enumerate",
+    "zip",
+    "int",
+    "float",
+    "abs",
+    "min",
+    "max",
+    "sum",
+    TICK,
+}
 
 
 class Statement:
@@ -48,6 +64,14 @@ class Statement:
     @cached_property
     def nodes(self) -> list[ast.AST]:
         return [] if isinstance(self.node, Broken) else list(ast.walk(self.node))
+
+    @cached_property
+    def is_script(self) -> bool:
+        """A loop or `with` that does more than arithmetic, such as training or plotting. It is never run."""
+        if not isinstance(self.node, ast.For | ast.While | ast.With):
+            return False
+        called = {name for node in self.nodes if isinstance(node, ast.Call) for name in _root(node.func)}
+        return isinstance(self.node, ast.While) or not called <= ARITHMETIC | self.changes
 
     @cached_property
     def uses(self) -> set[str]:

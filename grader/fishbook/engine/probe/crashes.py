@@ -1,99 +1,27 @@
 """Explain an exception from its kind and the learner's own line."""
 
 import inspect
-import re
+import itertools
 import traceback
 from types import FrameType
 
 from fishbook.engine.exercise import Cause, Exercise
 from fishbook.engine.load.clock import OutOfTime
 from fishbook.engine.load.imports import Borrowed
-from fishbook.engine.load.namespace import Module, Unbound
+from fishbook.engine.load.namespace import Module, Scope, Unbound
 from fishbook.engine.probe import names, operands, signatures
-from fishbook.engine.probe.frames import learner_frames, quote
+from fishbook.engine.probe.complaints import in_plain_words
+from fishbook.engine.probe.frames import is_learners, learner_frames, quote, source_of
 from fishbook.engine.probe.observation import Crash
 from fishbook.engine.probe.subject import CannotCall
 from fishbook.engine.probe.surroundings import AskedForInput
 from fishbook.engine.probe.syntax import explain_syntax
 
-# What Python or NumPy said, the name of the cause, and the same in plain words.
-COMPLAINTS = [
-    (
-        "truth value of an array",
-        "array-in-if",
-        "An `if`, `and`, `or`, max() or min() was given a whole array, but it takes one value. "
-        "Which NumPy comparison or function does the job for every element?",
-    ),
-    (
-        "arrays can be converted to Python scalars",
-        "scalar-function-on-array",
-        "A function for single numbers, such as math.exp, int or float, was given a whole array. "
-        "NumPy has its own, which takes arrays.",
-    ),
-    (
-        "broadcast|not aligned|mismatch in its core dimension|cannot reshape|shape mismatch|did not match indexed",
-        "shapes-do-not-fit",
-        "The shapes do not fit together.",
-    ),
-    ("axis .* is out of bounds|too many indices|tuple index out of range", "no-such-axis", "That axis does not exist."),
-    ("out of bounds|index out of range", "index-out-of-range", "An index goes past the end."),
-    (
-        "must be of integer|valid indices|indices must be integers|'.*float.*' object cannot be interpreted as an int",
-        "float-for-integer",
-        "An index, a size or a count must be an integer, and this one is not. `/` gives a float, but `//` does not.",
-    ),
-    (
-        "Cannot interpret '.*' as a data type",
-        "shape-without-brackets",
-        "A shape is one argument, in its own brackets: np.zeros((2, 3)).",
-    ),
-    (
-        "'tuple' object cannot be interpreted as an int",
-        "shape-in-brackets",
-        "This function takes each size as an argument of its own, as in np.random.randn(2, 3).",
-    ),
-    (
-        "only integer scalar arrays",
-        "array-for-integer",
-        "A whole array stands where one integer belongs, such as a size or an axis. Is this the function you meant?",
-    ),
-    (
-        "'int' object is not iterable",
-        "loop-over-number",
-        "A loop needs something to go through, and a number is not that. Is range() missing?",
-    ),
-    (
-        "cannot unpack|values to unpack",
-        "wrong-number-of-values",
-        "The number of names on the left is not the number of values on the right.",
-    ),
-    (
-        "object is not subscriptable",
-        "not-indexable",
-        "Square brackets follow something that has no elements. Should they be round, or is it a single number?",
-    ),
-    (
-        "Cannot cast ufunc",
-        "integer-array",
-        "Floats cannot be stored in an array of integers, and += or -= stores into the array on its left.",
-    ),
-    (
-        "bitwise_xor|operand type.* for \\^",
-        "caret-for-power",
-        "In Python, ^ is a bit operation for integers. A power is written **.",
-    ),
-    (
-        "'(builtin_function_or_)?(method|function)'",
-        "function-not-called",
-        "A function is used as if it were its result. Are the round brackets that call it missing?",
-    ),
-    (
-        "object is not callable",
-        "not-a-function",
-        "Something that is not a function is called. Is a * missing before the bracket, should the brackets be "
-        "square, or has a variable taken a function's name?",
-    ),
-]
+MISSING = Scope.__missing__.__code__
+TOO_SLOW = (
+    "Your code ran out of time on real data, and was stopped here. A Python loop over every weight gives the right "
+    "result, but is thousands of times slower than NumPy's matrix product."
+)
 
 
 def explain(error: BaseException, exercise: Exercise) -> Crash:
@@ -109,6 +37,10 @@ def explain(error: BaseException, exercise: Exercise) -> Crash:
         unusable = Cause(None, f"The kit could not use what your code gave it ({said}).")
         return Crash(_accident(error, None) or unusable, said, is_certain=False, in_check=True)
 
+    if from_script := _script_variable(error, frames):
+        return Crash(from_script, said)
+    if isinstance(error, OutOfTime) and exercise.parts:
+        return Crash(Cause("too-slow", f"{TOO_SLOW}\n{quote(*frames[-1])}"), said)
     if isinstance(error, OutOfTime):
         frames = _down_to_the_loop(frames)
     frame, line = frames[-1]
@@ -118,14 +50,9 @@ def explain(error: BaseException, exercise: Exercise) -> Crash:
     if cause := cause or (None if in_stand_in else names.explain_name(error, frame)):
         return Crash(Cause(cause.name, f"{cause.message}\n{quote(frame, line)}"), said)
     values = operands.on_line(frame, line)
-    cause = operands.explain_none(values, frame, said) or _complaint(said)
+    cause = operands.explain_none(values, frame, said) or in_plain_words(said)
     details = [cause.message, quote(frame, line), said, operands.shapes(values)]
     return Crash(Cause(cause.name, "\n".join(filter(None, details))), said, is_certain=False)
-
-
-def _complaint(said: str) -> Cause:
-    known = (Cause(name, message) for pattern, name, message in COMPLAINTS if re.search(pattern, said))
-    return next(known, Cause(None, "Your code stopped with an error."))
 
 
 def _accident(error: BaseException, frame: FrameType | None) -> Cause | None:
@@ -149,6 +76,20 @@ def _accident(error: BaseException, frame: FrameType | None) -> Cause | None:
                 "not-written-yet",
                 f"{frame.f_code.co_qualname} still has the stub's `raise` line. Replace that line with your code.",
             )
+    return None
+
+
+def _script_variable(error: BaseException, frames: list[tuple[FrameType, int]]) -> Cause | None:
+    """A mistyped variable is often one of the script's. Whatever went wrong in working that out is not the cause."""
+    for caller, callee in itertools.pairwise(_frames(error)):
+        if is_learners(caller) and caller.f_code.co_flags & inspect.CO_NEWLOCALS and callee.f_code is MISSING:
+            name, source = callee.f_locals["name"], source_of(caller)
+            setters = [source.statements[index] for index in source.setters_of(name)[:1]]
+            if name.islower() and name not in source.definitions and setters and not setters[0].is_import:
+                message = (
+                    f"`{name}` is no variable of this function. It belongs to the script around it, which is not run."
+                )
+                return Cause("script-variable", f"{message}\n{quote(caller, dict(frames)[caller])}")
     return None
 
 

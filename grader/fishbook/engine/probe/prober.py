@@ -11,17 +11,17 @@ import numpy as np
 
 from fishbook.engine import catalog
 from fishbook.engine.exercise import Check, Exercise
-from fishbook.engine.load.clock import OutOfTime
+from fishbook.engine.load.clock import Clock, OutOfTime
 from fishbook.engine.load.library import Library
 from fishbook.engine.load.namespace import Program
 from fishbook.engine.probe.observation import Observation
 from fishbook.engine.probe.plain import plain
-from fishbook.engine.probe.subject import Subject
+from fishbook.engine.probe.subject import Call, Subject
 from fishbook.engine.probe.surroundings import Surroundings, memory_limit, one_thread
 from fishbook.errors import FishbookError
 
-# Seconds of processor time. A check's inputs are so small that Python loops need about a hundredth of this.
-CHECK_SECONDS = 2.0
+# Seconds of processor time. The inputs are so small that a call in plain Python loops needs a tenth of this at most.
+CALL_SECONDS = 2.0
 SECONDS_AFTER_A_TIMEOUT = 0.2
 END_TO_END_SECONDS = 300.0
 FULL_SECONDS = 4 * 3600.0
@@ -45,10 +45,10 @@ class Request(NamedTuple):
 
     @property
     def seconds(self) -> float:
-        """The time limit of each check."""
+        """The time limit of each call that a check makes."""
         if catalog.by_id(self.exercise).parts:
             return FULL_SECONDS if self.full else END_TO_END_SECONDS
-        return SECONDS_AFTER_A_TIMEOUT if self.timed_out else CHECK_SECONDS
+        return SECONDS_AFTER_A_TIMEOUT if self.timed_out else CALL_SECONDS
 
 
 class Prober(Protocol):
@@ -63,7 +63,7 @@ def probe_here(library: Library, request: Request) -> list[Observation]:
         for check in request.checks:
             program = load(library, request)  # afresh, so that no check finds what another left in a global
             program.clock.start(request.seconds)
-            observations.append(observe(program.exercise, check, request.seed, program.answer))
+            observations.append(observe(program.exercise, check, request.seed, program.answer, program.clock))
             observations[-1].stood_in = program.stood_in
             if isinstance(observations[-1].exception, OutOfTime):
                 request = request._replace(timed_out=True)
@@ -75,16 +75,24 @@ def load(library: Library, request: Request) -> Program:
     return Program(library, catalog.by_id(request.exercise), [catalog.by_id(id) for id in request.given], homes)
 
 
-def observe(exercise: Exercise, check: Check, seed: int, answer_to: Callable[[Exercise], Any]) -> Observation:
+def observe(
+    exercise: Exercise, check: Check, seed: int, answer_to: Callable[[Exercise], Any], clock: Clock | None = None
+) -> Observation:
     """Run one probe. The same seed gives the same inputs, whoever wrote the answer."""
     rng = np.random.default_rng([seed, zlib.crc32(f"{exercise.id} {check.sentence}".encode())])
     seen, surroundings = Observation(), Surroundings()
+
+    def record(call: Call) -> None:
+        seen.calls.append(call)
+        if clock:
+            clock.start(clock.seconds)  # a call that has returned was no endless loop
+
     try:
         with surroundings.entered(int(rng.integers(2**32))):
             if exercise.parts:
                 subject: Any = SimpleNamespace(**{p.name: answer_to(p) for p in map(catalog.by_id, exercise.parts)})
             else:
-                subject = Subject(answer_to(exercise), exercise.name, seen.calls)
+                subject = Subject(answer_to(exercise), exercise.name, record)
             seen.value = plain(check.probe(subject, rng))
     except BaseException as error:
         if isinstance(error, KeyboardInterrupt | FishbookError) or type(error).__name__ in ("BdbQuit", "Exit"):

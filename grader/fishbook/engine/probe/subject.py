@@ -1,5 +1,6 @@
 """The function or class under test, as a check sees it: every call gets fresh copies of its inputs, and is recorded."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -28,10 +29,10 @@ class CannotCall(Exception):
 
 
 class Subject:
-    def __init__(self, target: Any, name: str, calls: list[Call]) -> None:
+    def __init__(self, target: Any, name: str, record: Callable[[Call], None]) -> None:
         self._target = target
         self._name = name
-        self._calls = calls
+        self._record = record
 
     def __call__(self, *args: Any) -> Any:
         given = tuple(_copy(arg.value) if isinstance(arg, Shared) else arg for arg in args)
@@ -43,22 +44,22 @@ class Subject:
                 raise CannotCall(self._target, self._name, len(args)) from error
             raise
         changed = any(_differs(arg, copy) for arg, copy in zip(args, passed, strict=True))
-        self._calls.append(Call(self._name, given, result is None, changed))
+        self._record(Call(self._name, given, result is None, changed))
         # A copy, since the answer may reuse the array in its next call.
-        return Instance(result, self._calls) if isinstance(self._target, type) else _copy(result)
+        return Instance(result, self._record) if isinstance(self._target, type) else _copy(result)
 
 
 class Instance:
     """An object of the class under test. Its methods are subjects, and its other attributes are the real ones."""
 
-    def __init__(self, target: Any, calls: list[Call]) -> None:
-        vars(self).update(_target=target, _calls=calls)
+    def __init__(self, target: Any, record: Callable[[Call], None]) -> None:
+        vars(self).update(_target=target, _record=record)
 
     def __getattr__(self, name: str) -> Any:
         value = getattr(self._target, name, None)
         if value is None:
             raise CannotCall(self._target, name)
-        return Subject(value, name, self._calls) if callable(value) else value
+        return Subject(value, name, self._record) if callable(value) else value
 
     def __setattr__(self, name: str, value: Any) -> None:
         setattr(self._target, name, value)

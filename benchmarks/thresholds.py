@@ -1,0 +1,44 @@
+"""The reference's accuracy in each end-to-end item, seed after seed. A right answer must never fail by chance.
+
+python benchmarks/thresholds.py [--full] [--seeds 50] [--chapters 4-7]
+"""
+
+import argparse
+import statistics
+import time
+from concurrent.futures import ProcessPoolExecutor
+
+from timing import row
+
+from fishbook.chapters import digits
+from fishbook.engine import catalog
+from fishbook.engine.judge.verdict import passes
+from fishbook.engine.probe.prober import observe
+from fishbook.engine.probe.surroundings import one_thread
+
+
+def trial(exercise_id: str, full: bool, seed: int) -> tuple[float, bool, float]:
+    exercise, started = catalog.by_id(exercise_id), time.process_time()
+    (check,) = exercise.checks_for(full)
+    with one_thread():
+        seen = observe(exercise, check, seed, lambda part: part.reference)
+    return digits.accuracy(seen.value), passes(exercise, check, seed, seen), time.process_time() - started
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--full", action="store_true")
+    parser.add_argument("--seeds", type=int, default=50)
+    parser.add_argument("--chapters")
+    options = parser.parse_args()
+    exercises = catalog.exercises(catalog.chapters(options.chapters))
+    with ProcessPoolExecutor() as pool:
+        for item in (exercise for exercise in exercises if any(check.full for check in exercise.checks)):
+            runs = [pool.submit(trial, item.id, options.full, seed) for seed in range(options.seeds)]
+            accuracies, passed, seconds = zip(*(run.result() for run in runs), strict=True)
+            mean, spread = statistics.mean(accuracies), statistics.stdev(accuracies)
+            print(f"{item.id}: {item.checks_for(options.full)[0].sentence}")
+            row("  mean and standard deviation", f"{mean:.4f}, {spread:.4f}")
+            row("  five standard deviations under the mean", f"{mean - 5 * spread:.4f}")
+            row(f"  lowest of {options.seeds} seeds", f"{min(accuracies):.4f}", "all pass", all(passed))
+            row("  processor time of a run", f"{statistics.median(seconds):.2f} s")
