@@ -31,6 +31,10 @@ def wrong_answer(exercise: Exercise) -> str:
     return solution(exercise.id).replace("### BEGIN SOLUTION", "return 0.5")
 
 
+def processor_seconds(window: TerminalWindow) -> float:
+    return sum(sum(process.cpu_times()[:2]) for process in window.processes)
+
+
 def save_to_verdict(window: TerminalWindow, folder: Path, exercise: Exercise, verdict: str) -> float:
     window.read(0.1)  # often less than the later checks need, so this save has to supersede them
     write_answer(folder, exercise.id, wrong_answer(exercise) if verdict == "FAILED" else None)
@@ -51,9 +55,9 @@ def main(folder: Path) -> bool:
             for (exercise, verdict), taken in times.items():
                 taken.append(save_to_verdict(window, folder, exercise, verdict))
         window.wait_for("Well done")
-        busy_before = sum(sum(process.cpu_times()[:2]) for process in window.processes)
+        busy_before = processor_seconds(window)
         time.sleep(3)
-        idle = (sum(sum(process.cpu_times()[:2]) for process in window.processes) - busy_before) / 3
+        idle = (processor_seconds(window) - busy_before) / 3
     finally:
         window.close()
 

@@ -1,5 +1,6 @@
 """Wait for a save or a key, and draw again."""
 
+import gc
 import signal
 import time
 from contextlib import closing, suppress
@@ -33,6 +34,7 @@ def watch(workspace: Workspace) -> None:
 
 
 def _run(workspace: Workspace, saves: Saves, checker: Checker, pressed: Keys | None, screen: Log | Window) -> None:
+    gc.freeze()  # so that no garbage collection has to look through all of NumPy
     board, view = Board(), View(has_keys=pressed is not None)
     is_saved, is_drawn, size, saved_at = True, False, screen.size, 0.0
     while True:
@@ -57,3 +59,5 @@ def _run(workspace: Workspace, saves: Saves, checker: Checker, pressed: Keys | N
             is_drawn, size = True, screen.size
             report.WIDTH = max(20, min(size[0], WIDEST))
             screen.draw(view.page(board), is_final=not board.unchecked)
+            if board.results:
+                gc.collect()  # now, and not while the next verdict waits

@@ -2,6 +2,7 @@
 
 import _thread
 import faulthandler
+import gc
 import json
 import math
 import os
@@ -51,12 +52,13 @@ class Worker(Marker):
         self._replies = replies
         self._job: dict[str, Any] = {}
         self._memories: dict[str, Any] = {}
+        self._module_count = 0
         self._warm: set[Exercise] = set()
         self._written: set[str] = set()
         self._saw_breakpoint = self._is_probing = False
 
     def run(self, job: dict[str, Any]) -> None:
-        self._job, self.library = job, TracingLibrary(self._watch)
+        self._job = job
         self._memories |= job["memories"]
         chapters = list(map(catalog.chapter, job["chapters"]))
         work = Work(self, [Path(job["folder"], chapter.file_name) for chapter in chapters], chapters)
@@ -64,6 +66,15 @@ class Worker(Marker):
             for exercise in map(catalog.by_id, job["exercises"]):
                 self._stop_if_superseded()
                 self._say("result", messages.pack(work.result(exercise)))
+
+    def tidy_up(self) -> None:
+        """Collect garbage between saves. Left to itself, Python would pause in the middle of one."""
+        self.library = TracingLibrary(self._watch)
+        if self.jobs.empty():
+            gc.collect()
+            if len(sys.modules) > self._module_count:
+                self._module_count = len(sys.modules)
+                gc.freeze()  # what was imported stays for good, and need not be looked through again
 
     def mark(self, exercise: Exercise, definition: Definition) -> Result:
         if definition.statement.is_stub:
@@ -177,6 +188,7 @@ def main() -> None:
         try:
             while True:
                 worker.run(worker.jobs.get())
+                worker.tidy_up()
         except BaseException as error:
             messages.send(replies, None, "error", f"{type(error).__name__}: {error}")
         finally:
