@@ -1,9 +1,9 @@
 """Make an nbgrader course with a class of seeded students: python benchmarks/students.py FOLDER [COUNT] [CHAPTERS]"""
 
+import argparse
 import json
 import random
 import re
-import sys
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -103,5 +103,9 @@ def _answer(solution: str, student: str, rng: random.Random, is_wrong: bool) -> 
 
 
 if __name__ == "__main__":
-    folder, count, chapters = [*sys.argv[1:], *["", "30", "2-3"][len(sys.argv) - 1 :]]
-    make_class(Path(folder or sys.exit(__doc__)).resolve(), int(count), chapters)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("count", type=int, nargs="?", default=30)
+    parser.add_argument("chapters", nargs="?", default="2-3")
+    asked = parser.parse_args()
+    make_class(asked.folder.resolve(), asked.count, asked.chapters)

@@ -62,7 +62,8 @@ def score(result: Result, points: float) -> Score:
 def verdict(result: Result, points: float) -> str:
     """The terminal's words. A cell goes by the number in brackets that Jupyter shows beside it."""
     lines = [*report.details(result), report.Line(f"{score(result, points):g} of {points:g} points")]
-    text = "".join(f"{click.style(text, fg=colour) if colour else text}\n" for text, colour in lines)
+    # Jupyter shows a bold colour darker, and plain yellow is hard to read on white.
+    text = "".join(f"{click.style(text, fg=colour, bold=True) if colour else text}\n" for text, colour in lines)
     text = re.sub(rf"{re.escape(NAME.name)}, cell (\d+)", r"cell [\1]", text)
     return text.replace(f"    {NAME}", "").replace(NAME.name, "This notebook")
 
@@ -83,10 +84,10 @@ def _cells_run() -> list[reading.Cell]:
 def _whole_notebook(so_far: list[reading.Cell]) -> list[reading.Cell]:
     """nbgrader runs a saved file from the top. All of that file counts, with any helper that stands further down."""
     start = [cell.text.strip() for cell in so_far if cell.text.strip()]
-    candidates = []
+    candidates = set()
     for path in Path.cwd().glob("*.ipynb"):
         with suppress(OSError, reading.Unreadable):
             cells = in_running_order(cell.text for cell in reading.read(path.name, path.read_bytes()).cells)
             if [cell.text.strip() for cell in cells[: len(start)]] == start:
-                candidates.append(cells)
-    return candidates[0] if len(candidates) == 1 else so_far
+                candidates.add(tuple(cells))
+    return list(candidates.pop()) if len(candidates) == 1 else so_far

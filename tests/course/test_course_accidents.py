@@ -99,6 +99,7 @@ def test_the_same_work_gets_the_same_points_and_words_from_the_kit_a_kernel_and_
     untidy.add("%precision 0\ncheck = 1", "ch03_setup").add("", "ch03_setup")
     untidy.write("ch03_step_function", "def step_function(x)\n    return x")
     untidy.write(RELU, "def relu(x):\n    np.exp(1e3)\n    return np.maximum(x, zero())\nprint('mine')\n1 / 0")
+    untidy.write("ch03_batch_accuracy", "def batch_accuracy(network, x, t, size):\n    raise ValueError(x.sum())")
     untidy.add("def zero():\n    return 0")  # below the check that needs it
     students = {"untidy": untidy, "solved": course.solved(CHAPTER), "untouched": course.notebook("release", CHAPTER)}
     for student, notebook in students.items():
@@ -122,5 +123,5 @@ def test_the_same_work_gets_the_same_points_and_words_from_the_kit_a_kernel_and_
     assert {f"{e['name'].replace('.', '_')}_check": e["points"] for e in checked["exercises"]} == by_kit["untidy"]
     assert kits.output("ch03_step_function_check") == kernels.output("ch03_step_function_check")
     assert f"cell [{kernels.cell('ch03_softmax')['execution_count']}]" in kits.output("ch03_softmax_check")
-    # The inputs that the words quote come from the private seed in one, and the public seed in the other.
-    assert kits.output("ch03_softmax_check") != kernels.output("ch03_softmax_check")
+    # The kit's inputs come from the private seed, so they are not the ones that a student could see and memorise.
+    assert kits.output("ch03_batch_accuracy_check") != kernels.output("ch03_batch_accuracy_check")

@@ -15,7 +15,8 @@ from fishbook.engine.exercise import Chapter, Exercise
 HOW_TO_WORK = """\
 **How to work.** Run the first code cell. Then, for each exercise, put your code in place of
 `raise NotImplementedError()`, run that cell, and run the check below it. A check tests the code that you ran last.
-You may add cells of your own. Before you hand in, restart the kernel, run all cells and save."""
+Whatever this notebook needs from earlier chapters is given. You may add cells of your own.
+Before you hand in, restart the kernel, run all cells and save."""
 END_TO_END = (
     "There is nothing to write here. Once the exercises that it uses pass, this check runs your code as a whole:"
 )
