@@ -16,7 +16,6 @@ from fishbook.engine.probe.observation import Crash, Observation
 from fishbook.engine.probe.prober import Request, observe, probe_here
 from fishbook.engine.work import Work
 
-SPARE_SECONDS = 10.0  # for imports, and for slow answers: the engine's own limit is on each call
 MISTAKES = {"time": "endless-loop", "memory": "out-of-memory", "exit": "calls-exit"}
 
 
@@ -58,9 +57,8 @@ class _ChildProber:
         message: dict[str, Any] = {"request": request}
         if self._child is None:
             self._child, message["files"] = self._start_child(), self._files
-        seconds = request.seconds + SPARE_SECONDS
         try:
-            reply = self._child.ask(message, seconds)
+            reply = self._child.ask(message, request.seconds_in_all)
             return [Observation.from_json(seen) for seen, _ in zip(reply, request.checks, strict=True)]
         except ChildFailed as failure:
             cause = Cause(MISTAKES.get(failure.kind, "python-crashed"), str(failure))

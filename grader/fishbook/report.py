@@ -2,6 +2,7 @@
 
 import inspect
 import os
+import shutil
 import textwrap
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -13,7 +14,7 @@ from fishbook.engine.results import CheckResult, Result
 
 Colour = Literal["green", "red", "yellow", "cyan"] | None
 
-WIDTH = 100
+WIDEST = 100
 NOTES = "Notes, which go beyond the exercise and cost no points:"
 HEADINGS: dict[str, tuple[str, Colour]] = {
     "passed": ("PASSED", "green"),
@@ -26,6 +27,10 @@ HEADINGS: dict[str, tuple[str, Colour]] = {
 class Line(NamedTuple):
     text: str = ""
     colour: Colour = None
+
+
+def width() -> int:
+    return max(20, min(shutil.get_terminal_size((WIDEST, 0)).columns, WIDEST))
 
 
 def command(arguments: str) -> str:
@@ -138,12 +143,12 @@ def _notes(results: Sequence[Result], most: int | None = None) -> Iterator[Line]
         yield Line()
         yield Line(NOTES)
         for text in (f"{result.exercise.id}: {note}" for result in shown for note in result.notes):
-            yield from map(Line, textwrap.wrap(text, WIDTH, initial_indent="  ", subsequent_indent="    "))
+            yield from map(Line, textwrap.wrap(text, width(), initial_indent="  ", subsequent_indent="    "))
         if earlier := len(noted) - len(shown):
             yield Line(f"  Notes on {earlier} more, one at a time: {command('check --only NAME')}")
 
 
 def _paragraph(text: str, indent: int, colour: Colour = None) -> Iterator[Line]:
     sentence, *quotes = text.split("\n")
-    yield from (Line(" " * indent + line, colour) for line in textwrap.wrap(sentence, WIDTH - indent))
+    yield from (Line(" " * indent + line, colour) for line in textwrap.wrap(sentence, width() - indent))
     yield from (Line(" " * (indent + 2) + quote) for quote in quotes)

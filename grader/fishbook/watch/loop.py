@@ -5,14 +5,13 @@ import signal
 import time
 from contextlib import closing, suppress
 
-from fishbook import report
 from fishbook.engine import catalog
 from fishbook.watch.board import Board
 from fishbook.watch.checker import Checker
 from fishbook.watch.keyboard import Keys, keyboard
 from fishbook.watch.page import View
 from fishbook.watch.saves import SETTLE_SECONDS, Saves
-from fishbook.watch.screen import WIDEST, Log, Window, display
+from fishbook.watch.screen import Log, Window, display
 from fishbook.workspace import Workspace
 
 TICK_SECONDS = 0.02
@@ -57,7 +56,6 @@ def _run(workspace: Workspace, saves: Saves, checker: Checker, pressed: Keys | N
         # While a save is under way, the worker may have read half a file.
         if (not is_drawn or size != screen.size) and is_due and not (is_saved or saves.is_settling):
             is_drawn, size = True, screen.size
-            report.WIDTH = max(20, min(size[0], WIDEST))
             screen.draw(view.page(board), is_final=not board.unchecked)
             if board.results:
                 gc.collect()  # now, and not while the next verdict waits

@@ -86,12 +86,12 @@ def _note(items: list[str], item: str) -> None:
 
 
 def _relevant(source: Source, names: set[str]) -> list[object]:
-    exercise_names = {name.lower() for exercise in catalog.exercises() for name in exercise.names}
+    exercise_names = {catalog.spelling(name) for exercise in catalog.exercises() for name in exercise.names}
     # The reference stands in for an exercise without looking its name up, as long as it is defined.
     defined = [
         (name, found.is_class)
         for name, found in source.definitions.items()
-        if name.lower() in exercise_names or name in names
+        if catalog.spelling(name) in exercise_names or name in names
     ]
     return [defined, [text_of(s) for s in source.statements if names & s.sets or names & s.changes]]
 

@@ -51,7 +51,7 @@ class View:
         lines = list(report.details(result)) if result else [Line(f"Checking {exercise.id} ...")]
         important = _first_message(lines)
         for step in range(1, self.hints_shown[exercise] + 1):
-            hint = list(hints.lines(exercise, step, report.WIDTH))
+            hint = list(hints.lines(exercise, step))
             lines += [Line(), *hint]
             important = range(len(lines) - len(hint), len(lines))
         return lines, important

@@ -16,11 +16,9 @@ from fishbook.cli.terminal import show
 from fishbook.report import Line
 from fishbook.watch.page import Page
 
-WIDEST = report.WIDTH
-
 
 class Log:
-    size = (WIDEST, 0)
+    size = (report.WIDEST, 0)
 
     def __init__(self) -> None:
         self._printed: list[Line] = []

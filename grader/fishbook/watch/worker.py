@@ -4,7 +4,6 @@ import _thread
 import faulthandler
 import gc
 import json
-import math
 import os
 import pdb
 import queue
@@ -18,8 +17,6 @@ from pathlib import Path
 from types import FrameType
 from typing import IO, Any
 
-import numpy as np
-
 from fishbook import report
 from fishbook.engine import catalog
 from fishbook.engine.exercise import Exercise
@@ -28,13 +25,11 @@ from fishbook.engine.load.source import Definition
 from fishbook.engine.marking import Marker
 from fishbook.engine.probe.frames import is_learners, learner_frames
 from fishbook.engine.probe.observation import Observation
-from fishbook.engine.probe.prober import SECONDS_AFTER_A_TIMEOUT, Request, observe, probe_here
+from fishbook.engine.probe.prober import Request, observe, probe_here
 from fishbook.engine.results import CheckResult, Result
 from fishbook.engine.work import Work
 from fishbook.watch import messages
 from fishbook.watch.memory import TracingLibrary
-
-SPARE_SECONDS = 6.0  # beyond the engine's own limit, which cannot stop code that is stuck inside C
 
 
 class Superseded(KeyboardInterrupt):
@@ -122,9 +117,7 @@ class Worker(Marker):
         if not exercise.parts and exercise not in self._warm:  # the checks' own imports are not the learner's time
             self._warm.add(exercise)
             observe(exercise, exercise.checks[0], self.seed, lambda part: part.reference)
-        seconds = request.seconds + SECONDS_AFTER_A_TIMEOUT * len(request.checks) + SPARE_SECONDS
-        # A slip such as `np.random.seed = 0` must not outlive the save that mends it.
-        modules = {module: dict(vars(module)) for module in (np, np.random, math)}
+        seconds = request.seconds_in_all
         self._say("running", seconds)
         # If watch itself is killed while code is stuck inside C, only this timer can still end this process.
         faulthandler.dump_traceback_later(2 * seconds, file=2, exit=True)
@@ -135,8 +128,6 @@ class Worker(Marker):
             self._is_probing = False
             faulthandler.cancel_dump_traceback_later()
             self._say("running", None)
-            for module, members in modules.items():
-                vars(module).update(members)
 
     def on_interrupt(self, _signal: int, frame: FrameType | None) -> None:
         """Break off only the learner's own code: an import that is cut short would spoil later checks."""

@@ -24,6 +24,7 @@ from fishbook.errors import FishbookError
 CALL_SECONDS = 2.0
 SECONDS_AFTER_A_TIMEOUT = 0.2
 END_TO_END_SECONDS = 300.0
+SPARE_SECONDS = 8.0  # for imports, and for all the calls that do return
 FULL_SECONDS = 4 * 3600.0
 
 
@@ -49,6 +50,11 @@ class Request(NamedTuple):
         if catalog.by_id(self.exercise).parts:
             return FULL_SECONDS if self.full else END_TO_END_SECONDS
         return SECONDS_AFTER_A_TIMEOUT if self.timed_out else CALL_SECONDS
+
+    @property
+    def seconds_in_all(self) -> float:
+        """When another process should give up on this one. The clock cannot stop code that is stuck inside C."""
+        return self.seconds + SPARE_SECONDS
 
 
 class Prober(Protocol):

@@ -1,6 +1,7 @@
 """Keep accidents inside their own check: output, input, warnings, random seeds and memory."""
 
 import io
+import math
 import random
 import sys
 import warnings
@@ -70,9 +71,10 @@ class Surroundings:
     def entered(self, seed: int) -> Iterator[None]:
         streams = sys.stdin, sys.stdout, sys.stderr
         random_state, numpy_state = random.getstate(), np.random.get_state()
-        sys.stdin = sys.stdout = sys.stderr = self.console
+        modules = {module: vars(module).copy() for module in (np, np.random, math, random)}
         random.seed(seed)
         np.random.seed(seed)
+        sys.stdin = sys.stdout = sys.stderr = self.console
         try:
             with (
                 warnings.catch_warnings(action="ignore"),
@@ -81,6 +83,8 @@ class Surroundings:
                 yield
         finally:
             sys.stdin, sys.stdout, sys.stderr = streams
+            for module, members in modules.items():  # after a slip such as `np.random.seed = 0`
+                vars(module).update(members)
             random.setstate(random_state)
             np.random.set_state(numpy_state)
 
