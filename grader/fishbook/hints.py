@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from fishbook import paths
 from fishbook.engine.exercise import Chapter, Exercise
-from fishbook.report import Line
+from fishbook.report import Line, width
 
 STEPS = 3
 
@@ -30,9 +30,9 @@ def entry(exercise: Exercise) -> Entry:
     return entries(exercise.chapter)[exercise.name]
 
 
-def lines(exercise: Exercise, step: int, width: int) -> Iterator[Line]:
+def lines(exercise: Exercise, step: int) -> Iterator[Line]:
     """One hint, counted from 1, as a learner reads it."""
     words, *code = entry(exercise).hints[step - 1].rstrip().split("\n")
     yield Line(f"Hint {step} of {STEPS}", "yellow")
-    yield from (Line(f"  {line}") for line in textwrap.wrap(words, max(width - 2, 20)))
+    yield from (Line(f"  {line}") for line in textwrap.wrap(words, width() - 2))
     yield from (Line(f"      {line}") for line in code)

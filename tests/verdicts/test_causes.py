@@ -169,7 +169,7 @@ def test_settings_and_seeds_do_not_outlast_their_check():
         import random, sys
         def relu(x):
             np.seterr(all="raise"), np.random.seed(1), random.seed(1)
-            sys.stdout = None
+            sys.stdout = np.random.seed = np.exp = None
             return np.maximum(x, 0)
         def sigmoid(x):
             return 1 / (1 + np.exp(-x))

@@ -1,4 +1,3 @@
-import shutil
 import sys
 from pathlib import Path
 
@@ -34,9 +33,8 @@ def command(name: str | None, step: int | None) -> None:
         show(report.details(work.result(exercise)))
 
     can_ask = step is None and sys.stdin.isatty() and sys.stdout.isatty()
-    width = min(shutil.get_terminal_size().columns, report.WIDTH)
     for number in range(1, hints.STEPS + 1):
-        show([Line(), *hints.lines(exercise, number, width)])
+        show([Line(), *hints.lines(exercise, number)])
         if (step or 1) <= number < hints.STEPS and not (can_ask and _wants_more()):
             more = report.command(f"hint {report.short_name(exercise)} --step {number + 1}")
             show([Line(), Line(f"For the next hint: {more}")])

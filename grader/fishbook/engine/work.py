@@ -1,6 +1,7 @@
 """One person's work on some chapters: a workspace, a notebook or a submission. It has one result per exercise."""
 
 import ast
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import PurePath
@@ -106,8 +107,14 @@ class Work:
 
     def _chapter_files(self, chapter: Chapter | None) -> list[Source]:
         """The kit's own files and notebooks of one chapter; with None, all files that are not the kit's."""
-        library, wanted = self.marker.library, chapter and chapter.id
-        return [library.source(path) for path in self.files if finding.chapter_id_of(path, library) == wanted]
+        return [self.marker.library.source(path) for path in self._by_chapter[chapter.id if chapter else None]]
+
+    @cached_property
+    def _by_chapter(self) -> dict[str | None, list[PurePath]]:
+        files = defaultdict(list)
+        for path in self.files:
+            files[finding.chapter_id_of(path, self.marker.library)].append(path)
+        return files
 
     @cached_property
     def _in_other_files(self) -> list[tuple[Definition, list[Exercise]]]:

@@ -29,7 +29,7 @@ def forecast(network: Any, x: np.ndarray, t: np.ndarray, steps: int) -> str:
         f"{backprop * 1000:.2f} ms: the numerical gradient is about {times:,.0f} times slower."
     )
     advice = " Fewer --steps, or a smaller network, will finish sooner." * (step * steps > 600)
-    return f"{textwrap.fill(text, report.WIDTH)}\nThe whole run will take about {duration(step * steps)}.{advice}\n"
+    return f"{textwrap.fill(text, report.width())}\nThe whole run will take about {duration(step * steps)}.{advice}\n"
 
 
 def _seconds(call: Callable[[], Any]) -> float:

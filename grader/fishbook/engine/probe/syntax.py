@@ -20,7 +20,7 @@ def explain_syntax(error: SyntaxError, source: Source) -> Cause:
         return Cause("tabs-and-spaces", f"{message}\n{line}")
     if isinstance(error, IndentationError):
         return Cause("wrong-indent", f"A line is not indented as Python expects: {error.msg}.\n{line}")
-    return Cause("syntax-error", f"Python cannot read this line. Syntax error: {error.msg.rstrip('.')}.\n{line}")
+    return Cause("syntax-error", f"Python cannot read this line. Syntax error: {error.msg}\n{line}")
 
 
 def _wrong_character(character: str, line: str) -> Cause:
