@@ -23,7 +23,7 @@ def main(count: int) -> None:
     different = [cell for cell in ours.keys() | theirs.keys() if ours.get(cell) != theirs.get(cell)]
     ratio = with_stock / with_kit
     row(f"nbgrader autograde, {count} students, chapters {CHAPTERS}", f"{with_kit:.1f} s")
-    row("  with nbgrader's own Execute", f"{with_stock:.1f} s")
+    row("  with nbgrader's own steps", f"{with_stock:.1f} s")
     row("  times as fast", f"{ratio:.1f}", f"at least {TARGET}", ratio >= TARGET)
     row("  scores that differ", f"{len(different)} of {len(ours)}", "none", not different)
     for cell in sorted(different):

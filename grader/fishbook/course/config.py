@@ -5,7 +5,12 @@
 from typing import Any
 
 from nbgrader.converters import Autograde, GenerateAssignment
-from nbgrader.preprocessors import Execute
+from nbgrader.preprocessors import Execute, SaveAutoGrades
+
+REPLACED = {
+    Execute: "fishbook.course.grading.CheckExercises",
+    SaveAutoGrades: "fishbook.course.saving.SaveAutoGradesAtOnce",
+}
 
 
 def configure(c: Any) -> None:
@@ -18,8 +23,7 @@ def configure(c: Any) -> None:
         *map(_name, GenerateAssignment.preprocessors.default()),
     ]
     c.Autograde.autograde_preprocessors = [
-        "fishbook.course.grading.CheckExercises" if step is Execute else _name(step)
-        for step in Autograde.autograde_preprocessors.default()
+        REPLACED.get(step, _name(step)) for step in Autograde.autograde_preprocessors.default()
     ]
     c.Autograde.exporter_class = "fishbook.course.submissions.SubmissionReader"
     c.ExportApp.plugin_class = "fishbook.course.flags.ExportWithFlags"
