@@ -161,7 +161,7 @@ def test_accidents_do_not_outlast_their_save(workspace, watch):
         "breakpoint(); import pdb; pdb.set_trace()": ["PASSED", "does not stop at breakpoint()"],
         "np.maximum = max": ["FAILED"],
         "import os; os.write(1, b'noise'); print('\\x1b[2J')": ["PASSED", "\\x1b[2J"],
-        "np.random.seed = 0": ["FAILED"],
+        "np.random.seed = 0; np.random.seed(1)": ["FAILED"],
         "pass": ["PASSED"],
     }
     for line, (verdict, *words) in accidents.items():
