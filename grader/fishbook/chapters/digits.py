@@ -13,7 +13,7 @@ from fishbook.engine.exercise import Cause, Exercise, Rule
 raw_digits = cache(mnist.read_part)
 
 
-def training_digits(rows: slice = slice(None), flatten: bool = True) -> tuple[Array, Array]:
+def training_digits(rows: slice | Array = slice(None), flatten: bool = True) -> tuple[Array, Array]:
     """Fresh images and one-hot labels."""
     pixels, labels = raw_digits("train")
     return mnist.prepare(pixels[rows], labels[rows], normalize=True, flatten=flatten, one_hot_label=True)

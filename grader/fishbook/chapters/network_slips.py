@@ -1,9 +1,14 @@
-"""The mistakes that the two-layer networks of chapters 4 and 5 share."""
+"""The mistakes that the networks and layers of several chapters share."""
 
 from fishbook.engine.exercise import Exercise
 
 
 def add_network_slips(network: Exercise) -> None:
+    add_accuracy_slips(network)
+    add_numerical_slips(network)
+
+
+def add_accuracy_slips(network: Exercise) -> None:
     slip, hits = network.slip, "self.predict(x).argmax(axis=1) == labels"
     slip("accuracy-count", "accuracy gives the number of right rows. Turn it into a share.", ("np.mean", "np.sum"))
     slip(
@@ -44,7 +49,10 @@ def add_network_slips(network: Exercise) -> None:
         "accuracy looks down the columns. Which axis holds one sample's classes?",
         (f"np.mean({hits})", columns),
     )
-    slope = "numerical_gradient(lambda _: self.loss(x, t), param)"
+
+
+def add_numerical_slips(network: Exercise) -> None:
+    slip, slope = network.slip, "numerical_gradient(lambda _: self.loss(x, t), param)"
     slip(
         "numerical-zeros",
         "Every numerical slope is 0, so the loss never sees the change. Does f work the loss out anew, and is it "
@@ -55,4 +63,39 @@ def add_network_slips(network: Exercise) -> None:
         "numerical-passes-weights",
         "f puts its argument into the loss in place of x. It should ignore it.",
         ("lambda _: self.loss(x", "lambda x: self.loss(x"),
+    )
+
+
+def add_backward_slips(network: Exercise) -> None:
+    """For a network that is built from layers."""
+    slip = network.slip
+    slip(
+        "no-forward",
+        "gradient goes backward before the layers have seen the batch. Work out the loss first.",
+        ("        self.loss(x, t)\n", ""),
+    )
+    slip(
+        "starts-from-loss",
+        "The backward pass starts from the loss. It should start from 1.",
+        ("backward(1)", "backward(self.loss(x, t))"),
+    )
+    slip(
+        "returns-parameters",
+        "gradient returns the parameters themselves, not their gradients.",
+        (".dW", ".W"),
+        (".db", ".b"),
+    )
+
+
+def add_parameter_slips(layer: Exercise, *names: str) -> None:
+    """For a layer that keeps the arrays called `names`, and sets their gradients."""
+    layer.slip(
+        "copies-parameters",
+        f"The layer keeps copies of {' and '.join(names)}, so it never sees what training does to them.",
+        *[(f"= {name}\n", f"= {name}.copy()\n") for name in names],
+    )
+    layer.slip(
+        "accumulates",
+        "Each backward adds to the gradients of the one before. Set them afresh.",
+        *[(f"self.d{name} = ", f'self.d{name} = getattr(self, "d{name}", 0) + ') for name in names],
     )

@@ -14,6 +14,7 @@ from fishbook.engine.probe.subject import Shared, Subject
 __all__ = ["Array", "Generator", "Shared", "Subject", "agrees", "check_layer", "numbers", "one_hot", "slopes"]
 
 Array = np.ndarray
+CHANGES_X = "forward writes into x itself, which belongs to the caller. `out = x` is a second name, not a copy."
 
 
 def numbers(rng: Generator, *shape: int) -> Array:
@@ -80,19 +81,20 @@ def check_layer(layer: Exercise, shape: tuple[int, ...]) -> None:
         second.forward(-x)
         return first.backward(numbers(rng, 5))
 
+    name_state_mistakes(layer, [against_slopes], latest, apart)
+    check_leaves_x(layer, shape)
+
+
+def check_leaves_x(layer: Exercise, shape: tuple[int, ...], *arguments: Any) -> None:
+    """`arguments` are what the layer is built from."""
+
     @layer.check("forward leaves x as it was")
     def leaves_x(Layer: Subject, rng: Generator) -> Any:
         x = numbers(rng, *shape)
-        Layer().forward(Shared(x))
+        Layer(*arguments).forward(Shared(x))
         return {"x, afterwards": x}
 
-    name_state_mistakes(layer, [against_slopes], latest, apart)
-    layer.gap(
-        "changes-its-input",
-        "forward writes into x itself, which belongs to the caller. `out = x` is a second name, not a copy.",
-        passes=[],
-        fails=leaves_x,
-    )
+    layer.gap("changes-its-input", CHANGES_X, passes=[], fails=leaves_x)
 
 
 def name_state_mistakes(layer: Exercise, basics: list[Any], latest: Any, apart: Any) -> None:

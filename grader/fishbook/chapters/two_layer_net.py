@@ -1,6 +1,6 @@
 """The checks that the two-layer networks of chapters 4 and 5 share."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -83,19 +83,28 @@ def check_network(network: Exercise, activation: Callable[[Array], Array], predi
 
 def _well_started(nets: list[dict[str, Any]]) -> Cause | None:
     shapes = dict(zip(KEYS, [(30, 50), (50,), (50, 20), (20,)], strict=True))
-    for params, std in zip(nets, (0.01, 0.3), strict=True):
-        for key, shape in shapes.items():
-            if params[key] is None:
-                return Cause("missing-key", f'params has no "{key}". Capital letters count.')
-            if params[key].shape != shape:
-                sizes = "With 30 inputs, 50 hidden neurons and 20 outputs"
-                return Cause("wrong-shape", f"{sizes}, {key} has shape {params[key].shape}, but should have {shape}.")
-            if params[key].dtype.kind != "f":
-                return Cause("integer-array", f"{key} holds integers, so no small step could ever change it.")
-            if key.startswith("b") and params[key].any():
-                return Cause("biases-not-zero", f"The bias {key} should start as all zeros.")
-            if key.startswith("W") and (fault := gaussian_fault(key, params[key], std)):
-                return fault
+    sizes = "With 30 inputs, 50 hidden neurons and 20 outputs"
+    usual, wide = nets
+    return start_fault(usual, shapes, sizes, lambda _: 0.01) or start_fault(wide, shapes, sizes, lambda _: 0.3)
+
+
+def start_fault(
+    params: dict[str, Any], shapes: Mapping[str, tuple[int, ...]], sizes: str, std: Callable[[Array], float]
+) -> Cause | None:
+    """What is wrong with a new network's params. `sizes` says what it was built from, and `std` a W's spread."""
+    for key, shape in shapes.items():
+        if params.get(key) is None:
+            return Cause("missing-key", f'params has no "{key}". Capital letters count.')
+        if params[key].shape != shape:
+            return Cause("wrong-shape", f"{sizes}, {key} has shape {params[key].shape}, but should have {shape}.")
+        if params[key].dtype.kind != "f":
+            return Cause("integer-array", f"{key} holds integers, so no small step could ever change it.")
+        if key.startswith("b") and params[key].any():
+            return Cause("biases-not-zero", f"The bias {key} should start as all zeros.")
+        if key.startswith("gamma") and (params[key] != 1).any():
+            return Cause("scales-not-one", f"The scale {key} should start as all ones.")
+        if key.startswith("W") and (fault := gaussian_fault(key, params[key], std(params[key]))):
+            return fault
     return None
 
 

@@ -13,7 +13,7 @@ from fishbook.chapters.ch05.checks import (
     gradient_check,
     shopping,
 )
-from fishbook.chapters.network_slips import add_network_slips
+from fishbook.chapters.network_slips import add_backward_slips, add_network_slips, add_parameter_slips
 
 NO_DOUT = "backward gives the layer's own slope, but never multiplies it by dout."
 
@@ -190,18 +190,7 @@ slip(
     "backward returns dW. The layer before needs dx.",
     ("(dout @ self.W.T).reshape(self.x_shape)", "self.dW"),
 )
-slip(
-    "copies-parameters",
-    "The layer keeps copies of W and b, so it never sees what training does to them.",
-    ("= W\n", "= W.copy()\n"),
-    ("= b\n", "= b.copy()\n"),
-)
-slip(
-    "accumulates",
-    "Each backward adds to the gradients of the one before. Set them afresh.",
-    ("self.dW = ", 'self.dW = getattr(self, "dW", 0) + '),
-    ("self.db = ", 'self.db = getattr(self, "db", 0) + '),
-)
+add_parameter_slips(Affine, "W", "b")
 Affine.gap(
     "loses-parameters",
     "Changes to W and b do not reach the layer, or the layer changes them. Keep the very arrays you are given.",
@@ -254,6 +243,7 @@ SoftmaxWithLoss.gap(
 )
 
 add_network_slips(TwoLayerNet)
+add_backward_slips(TwoLayerNet)
 slip, LAYERS = TwoLayerNet.slip, "[Affine(W1, b1), Relu(), Affine(W2, b2)]"
 slip("sigmoid-for-relu", "The hidden layer is a Sigmoid. This network uses Relu.", ("Relu()", "Sigmoid()"))
 slip("no-relu", "There is no Relu between the two Affine layers.", ("Relu()", "Affine(np.eye(hidden_size), 0)"))
@@ -296,11 +286,6 @@ slip(
     ),
 )
 slip(
-    "no-forward",
-    "gradient goes backward before the layers have seen the batch. Work out the loss first.",
-    ("        self.loss(x, t)\n", ""),
-)
-slip(
     "not-reversed",
     "backward is called from the first layer to the last. Turn the order round.",
     ("reversed(self.layers)", "self.layers"),
@@ -309,17 +294,6 @@ slip(
     "dout-not-passed-on",
     "Each layer gets the same dout. Hand each result on to the next.",
     ("dout = layer.backward", "layer.backward"),
-)
-slip(
-    "starts-from-loss",
-    "The backward pass starts from the loss. It should start from 1.",
-    ("backward(1)", "backward(self.loss(x, t))"),
-)
-slip(
-    "returns-parameters",
-    "gradient returns the parameters themselves, not their gradients.",
-    (".dW", ".W"),
-    (".db", ".b"),
 )
 slip("returns-parameters", "gradient returns the weights themselves, not their gradients.", (".dW", ".W"))
 slip("same-layer-twice", "Both pairs of gradients come from the first Affine layer.", ("second.d", "first.d"))
