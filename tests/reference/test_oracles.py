@@ -4,11 +4,11 @@ import autograd.numpy as anp
 import numpy as np
 import pytest
 from autograd import elementwise_grad, grad
-from autograd.scipy.special import expit, logsumexp
+from autograd.scipy.special import expit
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
-from oracles import floats, generators, seeded, sizes
+from oracles import floats, generators, seeded, sizes, softmax_loss
 from scipy import special
 
 from fishbook.solutions import ch01_numpy as ch01
@@ -16,10 +16,6 @@ from fishbook.solutions import ch02_perceptron as ch02
 from fishbook.solutions import ch03_network as ch03
 from fishbook.solutions import ch04_learning as ch04
 from fishbook.solutions import ch05_backprop as ch05
-
-
-def softmax_loss(scores, t):
-    return -anp.sum(t * (scores - logsumexp(scores, axis=1, keepdims=True))) / len(scores)
 
 
 @seeded

@@ -43,6 +43,9 @@ NAMESAKES = [
     ["Relu", "Sigmoid"],
     ["gradient", "numerical_gradient", "loss", "accuracy"],
     ["W", "b", "dW", "db"],
+    ["var", "std"],
+    ["xavier_weights", "he_weights"],
+    ["dgamma", "dbeta"],
 ]
 
 

@@ -1,0 +1,246 @@
+"""Chapter 7: Convolutional networks
+
+An Affine layer sees an image as one long row, and does not know which pixels
+are neighbours. A convolution slides a small filter over the image instead, so
+what it learns in one place works in every place.
+
+A batch of images has shape (N, C, H, W): images, channels, height and width.
+First, pad rows and columns of zeros are added on all four sides of each image.
+Then a window starts at the top left, and moves stride pixels at a time, across
+and down. A window that would stick out is left out, so the number of places is:
+
+    out_h = (H + 2 * pad - filter_h) // stride + 1
+    out_w = (W + 2 * pad - filter_w) // stride + 1
+
+When all of this chapter passes, ch07.mnist trains your SimpleConvNet with your
+Adam from chapter 6. It sees over 10,000 images, so let NumPy handle the whole
+batch at once. A Python loop over every single number would take minutes.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from ch04_learning import numerical_gradient
+from ch05_backprop import Affine, Relu, SoftmaxWithLoss
+
+Array = np.ndarray
+
+
+def im2col(input_data: Array, filter_h: int, filter_w: int, stride: int = 1, pad: int = 0) -> Array:
+    """Copy every window of a batch of images into a row of its own.
+
+    After this, applying all filters in all places is one matrix product.
+
+        input_data    (N, C, H, W)
+        the result    (N * out_h * out_w, C * filter_h * filter_w)
+
+        out_h = (H + 2 * pad - filter_h) // stride + 1, and out_w likewise
+
+    The windows are cut from the images after pad zeros are added on all four
+    sides. A row is one window, ordered by channel, then row, then column. The
+    rows are ordered by image, then output row, then output column. Neither the
+    images nor the windows need be square.
+
+    >>> image = np.array([[1.0, 2.0, 3.0], [4.0, 5.0, 6.0], [7.0, 8.0, 9.0]])
+    >>> im2col(image.reshape(1, 1, 3, 3), 2, 2)
+    array([[1., 2., 4., 5.],
+           [2., 3., 5., 6.],
+           [4., 5., 7., 8.],
+           [5., 6., 8., 9.]])
+    """
+    raise NotImplementedError  # replace this line with your code
+
+
+def col2im(
+    col: Array,
+    input_shape: tuple[int, ...],
+    filter_h: int,
+    filter_w: int,
+    stride: int = 1,
+    pad: int = 0,
+) -> Array:
+    """Add every row back onto the window that it came from: the backward pass of im2col.
+
+        col           (N * out_h * out_w, C * filter_h * filter_w), ordered as in im2col
+        the result    input_shape, which is (N, C, H, W)
+
+    It does not undo im2col. A pixel that lies in several windows was copied
+    several times, so its gradient is the sum of what all the copies get. A pixel
+    that lies in no window gets 0. What lands on the padding is thrown away.
+
+    >>> col2im(np.ones((4, 4)), (1, 1, 3, 3), 2, 2)  # how many windows hold each pixel
+    array([[[[1., 2., 1.],
+             [2., 4., 2.],
+             [1., 2., 1.]]]])
+    """
+    raise NotImplementedError  # replace this line with your code
+
+
+class Convolution:
+    """A layer that slides FN filters over each image.
+
+    In each place, multiply the window by a filter element by element, add it all
+    up, and add that filter's bias. The filter is not flipped. Each filter makes
+    one channel of the result.
+
+        x, dx               (N, C, H, W)             W, dW   (FN, C, filter_h, filter_w)
+        the result, dout    (N, FN, out_h, out_w)    b, db   (FN,)
+
+    stride, pad, out_h and out_w are as in im2col. With the windows as the rows
+    of one matrix, and the filters as the columns of another, this is an Affine
+    layer. The rest is moving axes: reshape only cuts the same run of numbers
+    into other lengths, and it takes transpose to change their order.
+
+    >>> layer = Convolution(np.array([[[[1.0, -1.0]]]]), np.array([10.0]))
+    >>> layer.forward(np.array([[[[5.0, 3.0, 4.0]]]]))
+    array([[[[12.,  9.]]]])
+    >>> layer.backward(np.array([[[[1.0, 3.0]]]]))
+    array([[[[ 1.,  2., -3.]]]])
+    >>> layer.dW, layer.db
+    (array([[[[14., 15.]]]]), array([4.]))
+    """
+
+    def __init__(self, W: Array, b: Array, stride: int = 1, pad: int = 0) -> None:
+        """Keep W and b themselves, not copies: training changes them in place."""
+        raise NotImplementedError  # replace this line with your code
+
+    def forward(self, x: Array) -> Array:
+        """Return the result, shape (N, FN, out_h, out_w). Use im2col and a matrix product.
+
+        The product has a row for each window and a column for each filter, so
+        its numbers come in the order (N, out_h, out_w, FN).
+        """
+        raise NotImplementedError  # replace this line with your code
+
+    def backward(self, dout: Array) -> Array:
+        """Set self.dW and self.db afresh, and return dx.
+
+        Retrace forward from its end. Give dout a row for each window and a column
+        for each filter. Work out the three gradients as Affine does. Then give dW
+        the shape of W, and turn the gradient of the windows into dx with col2im.
+        """
+        raise NotImplementedError  # replace this line with your code
+
+
+class Pooling:
+    """Max pooling: a layer that keeps only the largest number of each window.
+
+    The image shrinks, and a shift by one pixel hardly changes it. Each channel
+    is pooled on its own, and there is nothing to learn.
+
+        x, dx    (N, C, H, W)        the result, dout    (N, C, out_h, out_w)
+
+    The windows are pool_h by pool_w, and stride, out_h and out_w are as in
+    im2col. The windows may overlap, and x may be negative. pad adds zeros as in
+    im2col, but pooling seldom uses it: only pad = 0 is graded.
+
+    >>> layer = Pooling(2, 2, 2)
+    >>> layer.forward(np.array([[[[1.0, 5.0, 2.0, 0.0], [3.0, 4.0, 8.0, 6.0]]]]))
+    array([[[[5., 8.]]]])
+    >>> layer.backward(np.array([[[[7.0, 9.0]]]]))
+    array([[[[0., 7., 0., 0.],
+             [0., 0., 9., 0.]]]])
+    """
+
+    def __init__(self, pool_h: int, pool_w: int, stride: int, pad: int = 0) -> None:
+        """Keep the settings."""
+        raise NotImplementedError  # replace this line with your code
+
+    def forward(self, x: Array) -> Array:
+        """Return the largest number of each window, and remember where it was. Do not change x.
+
+        A row of im2col holds the windows of all C channels, one after another.
+        """
+        raise NotImplementedError  # replace this line with your code
+
+    def backward(self, dout: Array) -> Array:
+        """Return dx: each number of dout goes to the pixel that was largest in its window.
+
+        A pixel that won several windows gets the sum, and one that won none gets
+        0. If pixels tie, pick one of them. Ties are not graded.
+        """
+        raise NotImplementedError  # replace this line with your code
+
+
+class SimpleConvNet:
+    """A convolutional network: one stage that finds patterns, and two that weigh them.
+
+        x -> Convolution(W1, b1) -> Relu -> Pooling(2, 2, 2) -> flatten
+          -> Affine(W2, b2) -> Relu -> Affine(W3, b3) -> scores -> SoftmaxWithLoss
+
+    To flatten is to reshape (N, C, H, W) to (N, C * H * W), and to reshape the
+    gradient back on the way back. Do it in this class, unless your Affine of
+    chapter 5 does it by itself.
+
+    In every method, x has shape (N, C, H, W), and t is one-hot with shape
+    (N, output_size). Each method earns its own points.
+
+    >>> net = SimpleConvNet()
+    >>> net.params["W2"].shape  # 30 channels of 24 by 24, pooled to 12 by 12
+    (4320, 100)
+    >>> round(net.loss(np.ones((2, 1, 28, 28)), np.eye(10)[[3, 7]]), 1)  # about -log(1/10)
+    2.3
+    """
+
+    def __init__(
+        self,
+        input_dim: tuple[int, int, int] = (1, 28, 28),
+        conv_param: dict[str, int] = {"filter_num": 30, "filter_size": 5, "pad": 0, "stride": 1},  # noqa: B006
+        hidden_size: int = 100,
+        output_size: int = 10,
+        weight_init_std: float = 0.01,
+    ) -> None:
+        """Set self.params to a dict of six float arrays, and make the layers from those arrays.
+
+            "W1"  (filter_num, C, filter_size, filter_size)    "b1"  (filter_num,)
+            "W2"  (pooled, hidden_size)                        "b2"  (hidden_size,)
+            "W3"  (hidden_size, output_size)                   "b3"  (output_size,)
+
+        input_dim is (C, H, W). conv_param holds the Convolution's four settings:
+        only read it. pooled is how many numbers one image has after pooling. You
+        may assume that H equals W, that the filter's steps fit the padded image
+        exactly, and that the convolution's out_h is even.
+
+        The weights are Gaussian random numbers times weight_init_std, and the
+        biases are zeros. Keep the layers in self, under any names you like. The
+        default sizes are the book's, and are not graded.
+        """
+        raise NotImplementedError  # replace this line with your code
+
+    def predict(self, x: Array) -> Array:
+        """Return the scores, shape (N, output_size). No softmax is applied here."""
+        raise NotImplementedError  # replace this line with your code
+
+    def loss(self, x: Array, t: Array) -> float:
+        """Return what the SoftmaxWithLoss layer gives for the scores and t."""
+        raise NotImplementedError  # replace this line with your code
+
+    def accuracy(self, x: Array, t: Array, batch_size: int = 100) -> float:
+        """Return the share of images, from 0 to 1, whose highest score is the right class.
+
+        Predict batch_size images at a time, since the windows of a whole data
+        set would fill the memory. You may assume that N is a multiple of batch_size.
+        """
+        raise NotImplementedError  # replace this line with your code
+
+    def numerical_gradient(self, x: Array, t: Array) -> dict[str, Array]:
+        """Return the numerical gradient of the loss, with the keys and shapes of params.
+
+        With it, your gradient_check of chapter 5 can test a small SimpleConvNet,
+        if your numerical_gradient of chapter 4 takes arrays with four axes.
+        """
+        raise NotImplementedError  # replace this line with your code
+
+    def gradient(self, x: Array, t: Array) -> dict[str, Array]:
+        """Return the same dict as numerical_gradient, by backpropagation as in chapter 5.
+
+        The Convolution and the two Affine layers end up holding the gradients.
+        Leave params as they are.
+        """
+        raise NotImplementedError  # replace this line with your code
+
+
+if __name__ == "__main__":
+    # Try things out here, with print(). Run this file to see them. The checks skip this part.
+    pass
