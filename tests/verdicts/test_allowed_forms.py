@@ -53,3 +53,10 @@ def test_a_network_that_needs_its_own_layers():
     text = guarded + code("ch05.SoftmaxWithLoss", []) + norm + code("ch06.Dropout", INVERTED) + network
     for seed in range(50):
         assert faults(marked(text, seed)["ch06.DeeperNet"]) == "passed", seed
+
+
+def test_the_two_forms_of_dropout_cannot_be_mixed():
+    result = mark_as(catalog.by_id("ch06.Dropout"), code("ch06.Dropout", INVERTED[1:]))
+    (failed,) = [check for check in result.checks if not check.passed]
+    assert failed.mistake == "Dropout-scaled-twice"
+    assert failed.evidence[-1] == "forward(<shape (6, 2, 10)>, False)"

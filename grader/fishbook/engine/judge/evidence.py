@@ -36,9 +36,11 @@ def _argument(value: Any) -> str:
         return f"<shape {value.shape}>"
     if isinstance(value, dict):
         return f"<dict of {', '.join(value)}>"
+    if isinstance(value, bool | tuple | list):
+        return repr(value)
     if isinstance(value, float | int | np.generic):
         return f"{value:g}"
-    return repr(value) if isinstance(value, tuple) else "f" if callable(value) else f"<{type(value).__name__}>"
+    return "f" if callable(value) else f"<{type(value).__name__}>"
 
 
 def _side_by_side(yours: Any, expected: Any) -> list[str]:
