@@ -2,6 +2,7 @@
 
 python start.py             check all the exercises (on Windows: py start.py)
 python start.py watch       any fishbook command, such as watch, hint or plot
+python start.py FILE.py     run a file of your own, with NumPy and fishbook at hand
 python start.py tests       run the kit's own tests
 python start.py -k softmax  options go to pytest
 """
@@ -43,7 +44,9 @@ def main(arguments: "list[str]") -> int:
     set_up("")
     # So that the kit's messages name a command that works without activating the environment.
     os.environ["FISHBOOK_COMMAND"] = f"{'py' if os.name == 'nt' else Path(sys.orig_argv[0]).name} {sys.argv[0]}"
-    if arguments and (not arguments[0].startswith("-") or arguments[0] in ("-h", "--help")):
+    if arguments and arguments[0].endswith(".py"):
+        command = subprocess.Popen([str(PYTHON), *arguments])
+    elif arguments and (not arguments[0].startswith("-") or arguments[0] in ("-h", "--help")):
         command = subprocess.Popen([str(PYTHON), "-P", "-m", "fishbook", *arguments])
     else:
         command = subprocess.Popen([str(PYTHON), "-m", "pytest", "exercises", *arguments], cwd=ROOT)

@@ -12,7 +12,6 @@ from fishbook.engine.exercise import Exercise
 from fishbook.engine.judge import known
 from fishbook.engine.load.library import Library
 from fishbook.engine.marking import Marker
-from fishbook.engine.work import Work
 
 
 def added_seconds(exercise_id: str, right: str, wrong: str) -> float:
@@ -20,9 +19,9 @@ def added_seconds(exercise_id: str, right: str, wrong: str) -> float:
     exercise = catalog.by_id(exercise_id)
 
     def mark(code: str, status: str) -> None:
-        name = exercise.chapter.file_name
-        marker = Marker(Library({name: f"import numpy as np\n{code}".encode()}))
-        assert Work(marker, [PurePath(name)], [exercise.chapter]).result(exercise).status == status
+        marker = Marker(Library({"mine.py": f"import numpy as np\n{code}".encode()}))
+        definition = marker.library.source(PurePath("mine.py")).definitions[exercise.name]
+        assert marker.mark(exercise, definition).status == status
 
     mark(right, "passed")
     passing = seconds(lambda: mark(right, "passed"))

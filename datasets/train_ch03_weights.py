@@ -3,10 +3,10 @@
 from pathlib import Path
 
 import numpy as np
-from fishbook.solutions.ch03_network import batch_accuracy
-from fishbook.solutions.ch05_backprop import Affine, Sigmoid, SoftmaxWithLoss
 
 from fishbook import load_mnist
+from fishbook.solutions.ch03_network import batch_accuracy
+from fishbook.solutions.ch05_backprop import Affine, Sigmoid, SoftmaxWithLoss
 
 SIZES = {1: (784, 50), 2: (50, 100), 3: (100, 10)}
 EPOCHS = 40

@@ -36,3 +36,5 @@ def lines(exercise: Exercise, step: int) -> Iterator[Line]:
     yield Line(f"Hint {step} of {STEPS}", "yellow")
     yield from (Line(f"  {line}") for line in textwrap.wrap(words, width() - 2))
     yield from (Line(f"      {line}") for line in code)
+    if any("..." in line for line in code):
+        yield Line("  Each ... is a gap for you to fill.")

@@ -10,8 +10,7 @@ from fishbook.engine.exercise import Exercise
 from fishbook.engine.load.parsing import Broken, parse
 from fishbook.engine.load.reading import Cell
 from fishbook.engine.load.statement import DEFINITIONS, Statement
-
-Node = ast.stmt | Broken
+from fishbook.engine.load.units import Node, has_lost_its_function
 
 
 class Block(NamedTuple):
@@ -68,8 +67,7 @@ def _strays_after(statements: list[Statement]) -> int:
         text = node.text if isinstance(node, Broken) else ""
         if statement.defines or text.startswith("if __name__"):
             break
-        is_indented = isinstance(node, Broken) and node.error.msg == "unexpected indent" and " return " in text
-        if isinstance(node, ast.Return) or is_indented or (in_string and '"""' in text):
+        if has_lost_its_function(node) or (in_string and '"""' in text):
             count = number
     return count
 

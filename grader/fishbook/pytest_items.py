@@ -113,5 +113,9 @@ class Tutor:
         if not self.results:
             terminalreporter.write_line("No exercise was checked.")
             return
+        exercises = [result.exercise for result in self.results.values()]
+        for folder, work in self.works.items():
+            for remark in work.remarks(exercises) + Workspace(folder).misnamed():
+                terminalreporter.write_line(remark, yellow=True)
         for text, colour in report.course_work(sorted(self.results.values(), key=lambda result: result.exercise.order)):
             terminalreporter.write_line(text, **({colour: True} if colour else {}))

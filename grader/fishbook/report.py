@@ -42,7 +42,8 @@ def course_work(results: Sequence[Result]) -> Iterator[Line]:
     """The report on a workspace."""
     yield from progress(results)
     upcoming = next((result for result in results if result.status != "passed"), None)
-    yield from _notes(results, most=2)
+    is_failing = any(result.status in ("failed", "missing") for result in results)  # then notes would only distract
+    yield from _notes([result for result in results if result.exercise.parts or not is_failing], most=2)
     yield from _failures([result for result in results if result.status in ("failed", "missing") or result is upcoming])
     yield Line()
     if upcoming:
@@ -83,7 +84,8 @@ def details(result: Result) -> Iterator[Line]:
     label, colour = HEADINGS[result.status]
     failed = [check for check in result.checks if not check.passed]
     score = f"{len(result.checks) - len(failed)} of {len(result.checks)} checks pass" if failed else ""
-    yield Line(f"{label} {exercise.id}    {place(result)}    {score}".rstrip(), colour)
+    parts = [f"{label} {exercise.id}", place(result), score]
+    yield Line(("    " if len("".join(parts)) + 8 <= width() else " ").join(filter(None, parts)), colour)
     yield from _failed_checks(failed)
     if result.status == "todo" and not exercise.parts:
         yield from _paragraph(inspect.cleandoc(exercise.reference.__doc__).partition("\n")[0], 2)
@@ -123,7 +125,8 @@ def _failed_checks(checks: Sequence[CheckResult]) -> Iterator[Line]:
         by_cause.setdefault(check.message.partition("\n")[0], []).append(check)
     for first, *others in by_cause.values():
         yield Line(f"  {first.name}")
-        yield from (Line(f"    {line}") for line in first.evidence)
+        for line in first.evidence:
+            yield from map(Line, textwrap.wrap(line, width(), initial_indent=" " * 4, subsequent_indent=" " * 8))
         yield from _paragraph(first.message, 4, "cyan")
         yield from (Line(f"    Also fails: {other.name}") for other in others)
     if printed := next((check.output for check in checks if check.output), None):

@@ -9,7 +9,7 @@ from typing import Any
 from fishbook import folders, paths
 from fishbook.engine import catalog, finding, results
 from fishbook.engine.exercise import Exercise
-from fishbook.engine.load.parsing import Broken
+from fishbook.engine.load.library import chapter_id_of
 from fishbook.engine.load.source import Source
 from fishbook.engine.marking import Marker
 from fishbook.engine.results import Result, shown
@@ -35,13 +35,22 @@ class Survey:
 def survey(targets: Sequence[Path], only: Sequence[str], marker: Marker) -> Survey:
     works, sources = _sort_out(targets, marker)
     offered = catalog.exercises() if sources or not works else [e for _, exercises in works for e in exercises]
-    wanted = [catalog.find(name, offered) for name in only] or offered
+    by_chapter = [[exercise for exercise in offered if exercise.chapter.id == name] for name in only]
+    wanted = [
+        e for name, whole in zip(only, by_chapter, strict=True) for e in whole or [catalog.find(name, offered)]
+    ] or offered
     found = Survey(is_course_work=not sources)
     for work, exercises in works:
-        found.results += [work.result(exercise) for exercise in exercises if exercise in wanted]
+        asked = [exercise for exercise in exercises if exercise in wanted]
+        found.results += map(work.result, asked)
+        found.remarks += work.remarks(asked) + (Workspace(Path(work.files[0].parent)).misnamed() if asked else [])
     for source in sources:
         _add_own_file(found, source, wanted, marker)
-    if missed := [e.id for e in wanted if only and all(result.exercise is not e for result in found.results)]:
+    if missed := [
+        e.id
+        for e in wanted
+        if only and e not in sum(by_chapter, []) and all(result.exercise is not e for result in found.results)
+    ]:
         found.problems.append(f"Found no definition for {', '.join(missed)}.")
     elif not found.results:
         where = f"{len(sources)} file{'s' * (len(sources) != 1)}"
@@ -56,7 +65,7 @@ def _sort_out(targets: Sequence[Path], marker: Marker) -> tuple[list[tuple[Work,
     for path in dict.fromkeys(file for target in targets for file in _files(target.resolve())):
         if path.name in catalog.file_names().values() and (path.parent / paths.MARKER).is_file():
             in_workspaces[Workspace(path.parent)].append(path)
-        elif marker.library.source(path).course_chapter_id and (id := finding.chapter_id_of(path, marker.library)):
+        elif marker.library.source(path).course_chapter_id and (id := chapter_id_of(path, marker.library)):
             works.append((work := Work(marker, [path], [catalog.chapter(id)]), work.exercises))
         else:
             sources.append(marker.library.source(path))
@@ -85,10 +94,5 @@ def _add_own_file(found: Survey, source: Source, wanted: list[Exercise], marker:
     defined = {exercise.name for _, candidates in definitions for exercise in candidates}
     for exercise, definition in finding.near_misses(source, [e for e in wanted if e.name not in defined]):
         found.remarks.append(f"{shown(source.path)} defines {definition.name}. Did you mean {exercise.name}?")
-    for statement in source.statements:
-        if isinstance(statement.node, Broken) and not definitions:
-            error = statement.node.error
-            found.remarks.append(
-                f"Python cannot read {source.quote(statement.filename, error.lineno or 1)}  ({error.msg})"
-            )
-            break
+    if not definitions:
+        found.remarks += finding.stray_errors(source, [])[:1]

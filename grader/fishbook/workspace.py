@@ -34,6 +34,12 @@ class Workspace(NamedTuple):
     def path(self, chapter: Chapter) -> Path:
         return self.folder / chapter.file_name
 
+    def misnamed(self) -> list[str]:
+        """A chapter whose file was renamed would otherwise vanish without a word."""
+        absent = [name for name in catalog.file_names().values() if not (self.folder / name).is_file()]
+        strays = [(path.name, name) for name in absent for path in self.folder.glob(f"{name[:-3]}*")]
+        return [f"{stray} is not checked. To have it checked, name it {name}." for stray, name in strays]
+
     def work(self, marker: Marker | None = None) -> Work:
         """The files as they are now. After a save, ask again."""
         chapters = self.chapters

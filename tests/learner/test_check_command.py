@@ -57,7 +57,7 @@ def test_when_nothing_is_found_it_names_the_near_miss():
 
 def test_the_json_has_the_documented_shape_and_nothing_else_is_printed(tmp_path):
     (tmp_path / "notes").mkdir()
-    code = "import numpy as np\ndef softmax(x):\n    print(x); breakpoint()\n"
+    code = "import numpy as np\ndef softmax(x):\n    print(x); breakpoint(); import os, pdb; pdb.set_trace(); os.system('echo hi')\n"
     code += "    e = np.exp(x - x.max())\n    return e / e.sum()"
     (tmp_path / "notes" / "act.py").write_text(code)
     status, found = check("notes", cwd=tmp_path)
@@ -93,6 +93,17 @@ def test_a_workspace_has_every_status(workspace):
 def test_a_wrong_call_has_its_own_exit_status(workspace, args, words):
     done = fishbook("check", *args, cwd=workspace)
     assert (done.returncode, done.stdout, words in done.stderr) == (2, "", True)
+
+
+def test_what_no_check_would_meet_is_remarked_on(workspace):
+    folder = workspace / "exercises"
+    (folder / "ch03_network.py").rename(folder / "ch03_network (1).py")
+    solve(workspace, "2")
+    with (folder / "ch02_perceptron.py").open("a", encoding="utf-8") as file:
+        file.write("print(“hi”)\n")
+    status, found = check("--only", "ch02", cwd=workspace)
+    assert (status, len(found["exercises"])) == (0, 4)
+    assert ["print(“hi”)" in found["remarks"][0], "name it ch03_network.py" in found["remarks"][1]] == [True, True]
 
 
 def test_outside_a_workspace_it_says_how_to_make_one(tmp_path):

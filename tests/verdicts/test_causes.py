@@ -79,6 +79,24 @@ CASES = [
     (relu("return np.maximum(a, 0)\nfor a in data():\n    exit()"), "script-variable", "`a`"),
     (relu("return np.maximum(a, 0)\nfrom dataset import load\na = load()"), "script-variable", "`a`"),
     (relu("return np.maximum(x, low)\nlow = -0.37"), "script-variable", "`low`"),
+    (relu("return np.maximum(x, ...)"), "gap-left-in", "gap"),
+    (relu("raise np.maximum(x, 0)"), "raise-for-return", "`return`"),
+    (relu("def relu(x):\n        return np.maximum(x, 0)"), "defined-twice", "line 4"),
+    (relu("return np.maximum(copy.copy(x), 0)"), "missing-import", "import copy"),
+    (relu("return np.maximum(x, 0).round(2)"), "imprecise", "rounded"),
+    (edited("ch04.numerical_diff", "h = 1e-4\n", "h = le-4\n"), "letter-for-digit", "digit 1"),
+    (edited("ch05.Affine", "self.x.T @", "self.x^T @"), "caret-for-transpose", ".T"),
+    (gate("OR", "w1 = w2 = 1\n    return int(w1x1 + w2x2 > 0)"), "missing-times", "w1x1"),
+    (edited("ch05.TwoLayerNet", "= SoftmaxWithLoss()", "= OrderedDict()"), "missing-import", "collections"),
+    (edited("ch04.TwoLayerNet", "key: numerical_", "key: self.numerical_"), "endless-recursion", "`self.`"),
+    (edited("ch04.TwoLayerNet", "lambda _: self", "self"), "value-for-function", "function f"),
+    (edited("ch04.simpleNet", "self.predict(x)", "self.predict(self, x)"), "extra-self", "self"),
+    (edited("ch03.forward", "x @", "x *"), "shapes-do-not-fit", "matrix product"),
+    # Wrong in only one of the forms that the docstring names.
+    (edited("ch04.cross_entropy_error", "1e-7))", "1e-7 * (len(y) == 1)))"), "no-guard", ""),
+    (edited("ch04.cross_entropy_error", "np.size(t) != y.size", "t.shape[-1] != y.shape[-1]"), "one-hot-only", ""),
+    (edited("ch04.numerical_gradient", 'x.dtype.kind != "f"', "x.ndim == 2"), "matrix-not-in-place", ""),
+    (gate("XOR", "return int(bool(x1) ^ bool(x2))"), "not-from-perceptrons", ""),
     # What the rules name.
     (gate("AND", "return x1 and x2"), "not-a-perceptron", "perceptron"),
     (gate("AND", "return int(x1 > 0.5 and x2 > 0.5)"), "not-a-perceptron", ""),
@@ -104,7 +122,7 @@ CASES = [
     (relu("return float(input('x? '))"), "asks-for-input", "input()"),
     (relu("return np.ones((10**6, 10**6))"), "out-of-memory", "line 4"),
     (relu("import os; os._exit(0)"), "calls-exit", ""),
-    (relu("import time; time.sleep(3600)"), "endless-loop", ""),
+    (relu("import time; time.sleep(3600)"), "too-slow", ""),
     (
         relu("while True:\n        try:\n            [0 for _ in x]\n        except:\n            pass"),
         "endless-loop",
@@ -141,6 +159,18 @@ class AsCalls(ast.NodeTransformer):
         return ast.Call(ast.Name("dot"), [node.left, node.right], []) if isinstance(node.op, ast.MatMult) else node
 
 
+@pytest.mark.parametrize(
+    ("answer", "name"),
+    [
+        (edited("ch05.Relu", "np.maximum(x, 0)", "max(x, 0)"), "array-in-if"),
+        (edited("ch04.TwoLayerNet", "return softmax", "softmax"), "nothing-returned"),
+    ],
+)
+def test_checks_that_fail_because_of_one_crash_all_name_it(answer, name):
+    checks = mark_as(catalog.by_id(answer[0]), answer[1]).checks
+    assert {check.mistake for check in checks if not check.passed} == {name}
+
+
 def test_an_unknown_mistake_gets_no_name():
     result = marked("def sigmoid(x):\n    return np.cos(x) + 7")["ch03.sigmoid"]
     assert [(check.passed, check.mistake) for check in result.checks] == [(False, None)] * 2
@@ -169,7 +199,7 @@ def test_settings_and_seeds_do_not_outlast_their_check():
         import random, sys
         def relu(x):
             np.seterr(all="raise"), np.random.seed(1), random.seed(1)
-            sys.stdout = np.random.seed = np.exp = None
+            sys.stdout = np.exp = np.random.get_state = None
             return np.maximum(x, 0)
         def sigmoid(x):
             return 1 / (1 + np.exp(-x))

@@ -21,6 +21,16 @@ RIGHT = {
     "a lambda": "relu = lambda x: x * (x > 0)",
     "a vectorised function": "def one(v):\n    return max(v, 0.0)\nrelu = np.vectorize(one)",
     "a global that grows": "seen = []\ndef relu(x):\n    seen.append(x)\n    return x * (x > 0) * (len(seen) < 3)",
+    "a variable that the script reuses": "low = 0\n" + USES_FLOOR.replace("FLOOR", "low") + "low = 5",
+    "a builtin that the script reuses": "def relu(x):\n    return (x + abs(x)) / 2\nabs = 3",
+    "a stray indent after an import": "import numpy\n  print(1)\n" + RELU.replace("np.", "numpy."),
+    "a stray line after the function": RELU + " print(1)",
+    "a progress bar": "from tqdm import tqdm\n" + RELU.replace(", 0)", ", min(tqdm(range(3), desc='')))"),
+    "a fallback inside": RELU.replace(
+        "    return np", "    try: import cupy as xp\n    except ImportError: xp = np\n    return xp"
+    ),
+    "a definition inside a script": "try:\n    def relu(x): return x * (x > 0)\n    exit()\nfinally:\n    pass",
+    "a very long string, and a typo": RELU + '"""\n' + "not code\n" * 500 + '"""\nx = = 1',
     "another case": RELU.replace("relu", "ReLU"),
     "an import that falls back": "try:\n    import nowhere as xp\nexcept ImportError:\n    import numpy as xp\n"
     + RELU.replace("np.", "xp."),
@@ -56,6 +66,7 @@ def test_a_right_answer_is_found_and_passes(code):
         ("from common.values import *", "ZERO"),
         ("import common.values", "common.values.ZERO"),
         ("from common import values", "values.ZERO"),
+        ("import sys\nsys.path.append('../common')\nfrom values import ZERO", "ZERO"),
     ],
 )
 def test_sibling_modules_are_followed_but_their_scripts_do_not_run(imports, floor):
@@ -115,6 +126,31 @@ def test_an_answer_that_only_calls_the_reference_fails(workspace, code):
     write_answer(workspace, "ch03.relu", code)
     result = Workspace(workspace / "exercises").work().result(catalog.by_id("ch03.relu"))
     assert {check.mistake for check in result.checks} == {"calls-the-reference"}
+
+
+def test_an_answer_may_need_one_of_the_learners_helpers_though_another_is_wrong():
+    helpers = solution("ch05.Affine").replace(".dW", ".dw") + "\ndef softmax(x):\n    return x\n"
+    code = helpers + solution("ch05.SoftmaxWithLoss") + "\n" + solution("ch05.TwoLayerNet").replace(".dW", ".dw")
+    assert marked(code)["ch05.TwoLayerNet"].status == "passed"
+
+
+def test_a_mistyped_variable_does_not_run_the_scripts_call(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    code = "def main():\n    open('ran', 'w')\na = main()\ndef relu(x):\n    return np.maximum(a, 0)"
+    assert (marked(code)["ch03.relu"].checks[0].mistake, list(tmp_path.iterdir())) == ("script-variable", [])
+
+
+@pytest.mark.parametrize(
+    ("exercise_id", "old", "new", "words"),
+    [
+        ("ch04.simpleNet", "x @ self.W", "weighted_sums(x, self.W)", "from ch01_numpy import weighted_sums"),
+        ("ch05.TwoLayerNet", "Relu(), ", "ReLU(), ", "Did you mean `Relu`?"),
+    ],
+)
+def test_no_stand_in_is_given_for_a_name_that_python_would_miss(workspace, exercise_id, old, new, words):
+    write_answer(workspace, exercise_id, solution(exercise_id).replace(old, new))
+    result = Workspace(workspace / "exercises").work().result(catalog.by_id(exercise_id))
+    assert words in next(check.message for check in result.checks if not check.passed)
 
 
 def test_no_exercise_needs_another_to_be_written(workspace):

@@ -33,5 +33,5 @@ def test_on_a_hundred_seeds(exercise):
 
 @pytest.mark.parametrize("style", STYLES)
 def test_each_style_reads_digits(style):
-    for exercise in (exercise for exercise in catalog.exercises(catalog.chapters("1-5")) if exercise.parts):
+    for exercise in (exercise for exercise in catalog.exercises() if exercise.parts):
         assert faults(work(style, 0).result(exercise)) == "passed"

@@ -42,7 +42,7 @@ RELU = [
 
 SIGMOID_SLOPE = [
     ("plus", "This is s times (1 + s). Look at the sign.", "s * (1 + s)"),
-    ("no-brackets", "Everything cancels out, since * comes before -. What belongs in brackets?", "s * 1 - s"),
+    ("no-brackets", "s is subtracted last, since * comes before -. What belongs in brackets?", "s * 1 - s"),
     ("one-factor", "This comes to 1 - s alone. A factor is missing.", "(1 - s)"),
     ("one-factor", "This is the sigmoid's value alone. The slope has two factors.", "s"),
     ("squared", "This is s times s. What should the second factor be?", "s * s"),

@@ -43,6 +43,9 @@ def add_accuracy_slips(network: Exercise) -> None:
         "accuracy is always 0. Does each side of the comparison hold one class for each row, and is it / and not //?",
         (hits, "labels < 0"),
     )
+    no_axis = "argmax with no axis looks at the whole batch. In accuracy, each row needs its own."
+    slip("accuracy-no-axis", no_axis, ("self.predict(x).argmax(axis=1)", "self.predict(x).argmax()"))
+    slip("accuracy-no-axis", no_axis, (f"np.mean({hits})", "np.sum(self.predict(x).argmax() == t.argmax()) / len(x)"))
     columns = "np.sum(self.predict(x).argmax(axis=0) == t.argmax(axis=0)) / len(x)"
     slip(
         "accuracy-axis",

@@ -48,8 +48,8 @@ def check_network(network: Exercise, activation: Callable[[Array], Array], predi
 
     @network.check("accuracy: gives the share of right answers")
     def accuracy(Net: Subject, rng: Generator) -> Any:
-        net, x, t = prepared(Net, rng, rows=13)
-        return {f"accuracy on a batch of {rows}": net.accuracy(x[-rows:], t[-rows:]) for rows in (13, 7, 4, 1)}
+        net, x, t = prepared(Net, rng, rows=43)
+        return {f"accuracy on a batch of {rows}": net.accuracy(x[-rows:], t[-rows:]) for rows in (43, 7, 4, 1)}
 
     @network.check("gradient: gives the slope along every parameter", tolerance=GUARD_TOLERANCE / 5)
     def gradient(Net: Subject, rng: Generator) -> Any:
@@ -74,7 +74,8 @@ def check_network(network: Exercise, activation: Callable[[Array], Array], predi
         return net.numerical_gradient(x, t)
 
     @network.note(
-        "accuracy and gradient take one-hot t only. With plain labels they go wrong.", tolerance=GUARD_TOLERANCE
+        "accuracy and gradient take one-hot t only. Integer labels would need a few more lines.",
+        tolerance=GUARD_TOLERANCE,
     )
     def labels(Net: Subject, rng: Generator) -> Any:
         net, x, t = prepared(Net, rng)

@@ -9,6 +9,7 @@ from fishbook.classroom.intake.names import some
 from fishbook.engine import catalog, finding
 from fishbook.engine.exercise import Exercise
 from fishbook.engine.load import reading
+from fishbook.engine.load.library import chapter_id_of
 from fishbook.engine.load.parsing import Broken
 from fishbook.engine.load.source import Definition, Source
 from fishbook.engine.work import Work
@@ -22,6 +23,7 @@ STOPS = {
     CRASHED: "Python crashed",
     "calls-exit": "The code ended Python",
     "endless-loop": "The code ran out of time",
+    "too-slow": "The code ran out of time",
     "out-of-memory": "The code ran out of memory",
 }
 
@@ -67,7 +69,7 @@ class Review:
         self.remarks = [*self._versions(), *self._chapters(), *submission.remarks]
 
     def _answers_in(self, source: Source) -> list[tuple[Definition, list[Exercise]]]:
-        if chapter_id := finding.chapter_id_of(source.path, self._work.marker.library):
+        if chapter_id := chapter_id_of(source.path, self._work.marker.library):
             exercises = [exercise for exercise in catalog.chapter(chapter_id).exercises if not exercise.parts]
             return [(found, [e]) for e in exercises for found in finding.in_chapter_file(source, e)]
         return finding.in_any_file(source)

@@ -3,7 +3,6 @@
 import ast
 import inspect
 from functools import cache
-from pathlib import PurePath
 
 from fishbook import paths
 from fishbook.engine import catalog
@@ -11,15 +10,6 @@ from fishbook.engine.exercise import Exercise
 from fishbook.engine.load.library import Library
 from fishbook.engine.load.parsing import Broken
 from fishbook.engine.load.source import Definition, Source
-
-
-def chapter_id_of(path: PurePath, library: Library) -> str | None:
-    """The chapter that a file or notebook of the kit belongs to, also under a name such as `ch03_network (1).py`."""
-    for chapter_id, file_name in catalog.file_names().items():
-        if path.name.startswith(file_name.removesuffix(".py")):
-            return chapter_id
-    chapter_id = library.source(path).course_chapter_id or ""
-    return chapter_id if chapter_id in list(catalog.file_names()) else None
 
 
 def in_chapter_file(source: Source, exercise: Exercise) -> list[Definition]:
@@ -50,7 +40,7 @@ def near_misses(source: Source, wanted: list[Exercise]) -> list[tuple[Exercise, 
 
     by_name = {name.lower(): exercise for exercise in reversed(wanted) if not exercise.parts for name in exercise.names}
     taken = {catalog.spelling(name) for exercise in catalog.exercises() for name in exercise.names}
-    strangers = [d for d in source.definitions.values() if catalog.spelling(d.name) not in taken]
+    strangers = [d for d in source.definitions.values() if catalog.spelling(d.name) not in taken][:1000]
     matches = [(match, d) for d in strangers for match in get_close_matches(d.name.lower(), by_name, 1, cutoff=0.75)]
     return [(by_name[match], definition) for match, definition in matches]
 
@@ -67,6 +57,16 @@ def why_missing(source: Source, exercise: Exercise) -> str:
         if any(getattr(node, "name", None) == exercise.name for node in statement.nodes[1:]):
             return f"{exercise.name} is indented into something else. Its first line must start at the left edge."
     return f"{source.path.name} has no {exercise.name}."
+
+
+def stray_errors(source: Source, exercises: list[Exercise]) -> list[str]:
+    """The syntax errors that are in no answer to one of `exercises`."""
+    return [
+        f"Python cannot read {source.quote(statement.filename, node.error.lineno or 1)}  ({node.error.msg})"
+        for statement in source.statements
+        if isinstance(node := statement.node, Broken)
+        and not any(catalog.called(name, is_class, exercises) for name, is_class in statement.defines.items())
+    ]
 
 
 def _takes_its_arguments(definition: Definition, exercise: Exercise) -> bool:

@@ -1,5 +1,6 @@
 """Mark one answer: probe it, judge it, and explain what failed."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from fishbook.engine import catalog
@@ -8,7 +9,7 @@ from fishbook.engine.judge import known
 from fishbook.engine.judge.verdict import passes
 from fishbook.engine.load.library import Library
 from fishbook.engine.load.source import Definition
-from fishbook.engine.probe.observation import Observation
+from fishbook.engine.probe.observation import Crash, Observation
 from fishbook.engine.probe.prober import Prober, Request, probe_here
 from fishbook.engine.results import CheckResult, Result
 
@@ -27,12 +28,10 @@ class Marker:
             return result
         request = self.request(exercise, {exercise: definition}, list(catalog.before(exercise)))
         seen, failed = self._attempt(request)
-        if failed and any(observation.stood_in for observation in seen.values()):
-            # The learner's own helpers may differ from the reference's, and fit this answer better.
-            timed_out = any(o.crash and o.crash.cause.name == "endless-loop" for o in seen.values())
-            with_own = request._replace(given=[], timed_out=timed_out)
-            if len((second := self._attempt(with_own))[1]) < len(failed):
-                request, (seen, failed) = with_own, second
+        timed_out = any(o.crash and o.crash.error.startswith("OutOfTime") for o in seen.values())
+        for other in _other_readings(request._replace(timed_out=timed_out), definition, seen):
+            if failed and _badness(*(attempt := self._attempt(other))) < _badness(seen, failed):
+                request, (seen, failed) = other, attempt
         self._fill(result, definition, seen, failed)
         if not failed:  # one thing at a time
             result.notes = _remarks(exercise, self.seed, seen) + self._notes(request)
@@ -82,6 +81,29 @@ class Marker:
         seen, failed = self._attempt(request)
         warned = [f"NumPy will warn of {observation.warning}" for observation in seen.values() if observation.warning]
         return [check.sentence for check in failed] or warned[:1]
+
+
+def _other_readings(request: Request, definition: Definition, seen: dict[Check, Observation]) -> Iterator[Request]:
+    """Other fair ways to run an answer that has failed. The best result counts."""
+    stood_in = [id for id in request.given if any(id in observation.stood_in for observation in seen.values())]
+    if stood_in:  # the learner's own helpers may differ from the reference's, and fit this answer better
+        yield request._replace(given=[])
+    if len(stood_in) > 1 and any(
+        o.crash and not request.timed_out and _may_be_a_helpers(o.crash) for o in seen.values()
+    ):
+        yield from (request._replace(given=[id for id in request.given if id != own]) for own in stood_in)
+    source = definition.source
+    reused = [name for name in definition.statement.uses if name not in source.definitions]
+    if any(index > definition.position for name in reused for index in source.setters.get(name, [])):
+        yield request._replace(early=True)
+
+
+def _may_be_a_helpers(crash: Crash) -> bool:
+    return crash.cause.name in ("misspelt-attribute", "missing-attribute", "wrong-arguments", "class-not-instance")
+
+
+def _badness(seen: dict[Check, Observation], failed: list[Check]) -> tuple[int, int]:
+    return len(failed), sum(observation.crash is not None for observation in seen.values())
 
 
 def _remarks(exercise: Exercise, seed: int, seen: dict[Check, Observation]) -> list[str]:

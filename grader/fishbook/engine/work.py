@@ -8,6 +8,7 @@ from pathlib import PurePath
 
 from fishbook.engine import catalog, finding
 from fishbook.engine.exercise import Chapter, Exercise
+from fishbook.engine.load.library import chapter_id_of
 from fishbook.engine.load.source import Definition, Source
 from fishbook.engine.marking import Marker
 from fishbook.engine.probe.prober import Request
@@ -47,6 +48,11 @@ class Work:
             self._versions[exercise] = sorted(marked, key=lambda pair: (-pair[0].share, pair[0].status == "todo"))
         return self._versions[exercise]
 
+    def remarks(self, exercises: Iterable[Exercise]) -> list[str]:
+        """Syntax errors outside the exercises of these chapters. No check meets them, but running the file does."""
+        sources = (s for chapter in dict.fromkeys(e.chapter for e in exercises) for s in self._chapter_files(chapter))
+        return [remark for source in sources for remark in finding.stray_errors(source, self.exercises)[:1]]
+
     def needs(self, exercise: Exercise, parts: Iterable[Exercise]) -> list[Exercise]:
         """The learner's own exercises that `parts` use, themselves included, in order."""
         own = self._own(exercise)
@@ -72,7 +78,7 @@ class Work:
 
     def _used_by(self, definition: Definition, among: list[Exercise], visited: set[str]) -> list[Exercise]:
         source, statement = definition.source, definition.statement
-        imported = {name for other in source.statements if other.is_import for name in other.sets} - {"np", "numpy"}
+        imported = source.imported - {"np", "numpy"}
         attributes = [node for node in statement.nodes if isinstance(node, ast.Attribute)]
         used = []
         for name in statement.uses | {node.attr for node in attributes if getattr(node.value, "id", "") in imported}:
@@ -113,7 +119,7 @@ class Work:
     def _by_chapter(self) -> dict[str | None, list[PurePath]]:
         files = defaultdict(list)
         for path in self.files:
-            files[finding.chapter_id_of(path, self.marker.library)].append(path)
+            files[chapter_id_of(path, self.marker.library)].append(path)
         return files
 
     @cached_property

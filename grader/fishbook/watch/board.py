@@ -14,6 +14,7 @@ class Board:
         self.results: dict[Exercise, Result] = {}  # since the last save only, so that none is stale
         self.edited: list[Exercise] = []
         self.trained: list[Result] = []  # end-to-end items that have just passed
+        self.remarks: list[str] = []
         self._chapter: Chapter | None = None
         self._texts: dict[Exercise, list[str]] = {}
         self._outcomes: dict[Exercise, object] = {}
@@ -22,6 +23,7 @@ class Board:
     def saved(self, work: Work) -> list[Exercise]:
         """Start afresh, and return the exercises in the order in which their verdicts are wanted."""
         self.exercises, self.results, self.trained = work.exercises, {}, []
+        self.remarks = work.remarks(work.exercises)
         texts = _answer_texts(work)
         edited = [exercise for exercise, text in texts.items() if self._texts.get(exercise, text) != text]
         self._texts |= texts

@@ -87,7 +87,8 @@ def _progress(board: Board) -> list[Line]:
 
 def _news(board: Board) -> list[Line]:
     passed = [board.results[exercise] for exercise in board.edited if board.status(exercise) == "passed"]
-    return [line for result in passed[-1:] + board.trained for line in report.details(result)]
+    remarks = [Line(remark, "yellow") for remark in board.remarks[:1]]
+    return remarks + [line for result in passed[-1:] + board.trained for line in report.details(result)]
 
 
 def _status(board: Board) -> list[Line]:

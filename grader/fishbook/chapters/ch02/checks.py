@@ -25,12 +25,13 @@ def gate(name: str) -> Exercise:
 
 def _points(rng: Generator, count: int) -> Array:
     """Points all round the four corners: most of them near, where a wrong shape shows, and some far."""
-    return 0.5 + rng.uniform(-1, 1, (count, 2)) * rng.choice([0.7, 1.5, 4.0], (count, 1))
+    return 0.5 + rng.uniform(-1, 1, (count, 2)) * rng.choice([0.7, 1.5, 4.0, 20.0], (count, 1))
 
 
 def _zeros_and_ones(seen: dict[str, Any]) -> Cause | None:
     for (x1, x2), result in zip(seen["points"], seen["results"], strict=True):
         if np.ndim(result) or result not in (0, 1):
+            result = repr(result) if isinstance(result, str) else result
             message = f"For ({x1:.2f}, {x2:.2f}) your gate gives {result}, which is not 0 or 1. {NOT_A_PERCEPTRON}"
             return Cause("not-zero-or-one", message)
     return None
@@ -74,7 +75,10 @@ XOR = gate("XOR")
 
 def _from_perceptrons(seen: dict[str, Any]) -> Cause | None:
     if seen["comparisons"]:
-        return Cause("compares-inputs", "This compares an input with == or !=. Give the inputs to perceptrons instead.")
+        return Cause(
+            "compares-inputs",
+            "This uses logic, such as ==, `and` or %, on an input. Give the inputs to perceptrons instead.",
+        )
     return _zeros_and_ones(seen)
 
 
@@ -93,6 +97,15 @@ def from_perceptrons(XOR: Subject, rng: Generator) -> Any:
 
         def __ne__(self, other: object) -> bool:
             return not self == other
+
+        def __bool__(self) -> bool:
+            return self != 0
+
+        def __int__(self) -> int:
+            return int(float(self)) if self else 0
+
+        def __mod__(self, other: float) -> float:
+            return float(self) % other if self else 0
 
         def __add__(self, other: float) -> float:
             return Watched(total) if isinstance(total := float(self) + other, float) else total

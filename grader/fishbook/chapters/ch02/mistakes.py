@@ -19,10 +19,13 @@ PERCEPTRONS = {
     "1011": "[1, -1]), 0.5",
     "1101": "[-1, 1]), 0.5",
 }
-NEVER = "never-fires", "It gives 0 for all four inputs: the total is never above 0. Look at the bias's size and sign."
+NEVER = (
+    "never-fires",
+    "It gives 0 for all four inputs: the total is never above 0. Print the total for (1, 1), and check the bias.",
+)
 ALWAYS = (
     "always-fires",
-    "It gives 1 for all four inputs: the total is always above 0. Look at the bias's size and sign.",
+    "It gives 1 for all four inputs: the total is always above 0. Print the total for (1, 1), and check the bias.",
 )
 ONLY_X1 = (
     "ignores-x2",

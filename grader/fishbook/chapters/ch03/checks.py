@@ -86,13 +86,14 @@ def one_sample(softmax: Subject, rng: Generator) -> Array:
 @softmax.check("each row of a batch sums to 1")
 def batch(softmax: Subject, rng: Generator) -> Any:
     # A square batch lets a wrong axis run to a result that can be recognised. The other shape is the real test.
-    return {"result": softmax(numbers(rng, 3, 3)), "result for 3 rows of 4": softmax(numbers(rng, 3, 4))}
+    shapes = {"result": (3, 3), "result for 3 rows of 4": (3, 4), "result for a batch of 1": (1, 4)}
+    return {label: softmax(numbers(rng, *shape)) for label, shape in shapes.items()}
 
 
 @softmax.check("very large and very negative scores work")
 def extreme(softmax: Subject, rng: Generator) -> Any:
     cases = {
-        "large": [1010.0, 1000.0, 990.0],
+        "large": [1010, 1000, 990],
         "negative": -1000 + numbers(rng, 3),
         "mixed": [-1010.0, 1000.0, 1001.0, -990.0],
     }
@@ -129,8 +130,9 @@ batch_accuracy = chapter.exercise("batch_accuracy", 2, in_book=False)
 
 
 @batch_accuracy.check("the share of right answers is counted over all batches")
-def whole_batches(batch_accuracy: Subject, rng: Generator) -> float:
-    return batch_accuracy(*labelled(rng, [1, 1, 1, 0, 1, 1, 0, 1, 1, 0, 1, 0, 1, 1, 1, 1, 1, 1, 0, 1, 1, 0, 1, 1]), 4)
+def whole_batches(batch_accuracy: Subject, rng: Generator) -> Any:
+    images = labelled(rng, [1, 1, 1, 0, 1, 1, 0, 1, 1, 0, 1, 0, 1, 1, 1, 1, 1, 1, 0, 1, 0, 0, 1, 1])
+    return {f"accuracy in batches of {size}": batch_accuracy(*images, size) for size in (4, 12, 1)}
 
 
 @batch_accuracy.check("a short last batch counts like the others")

@@ -276,6 +276,23 @@ slip(
     "The batches overlap, since the loop moves on by 1 and not by batch_size.",
     (RANGE, "range(len(x))"),
 )
+slip(
+    "first-batch-only",
+    "Only the first batch counts. Does the end of the slice move on too?",
+    ("start + batch_size", "batch_size"),
+)
+slip(
+    "fixed-batch-size",
+    "Images are counted twice. Is each slice really batch_size long?",
+    ("start + batch_size", "start + 100"),
+)
+slip("argmax-no-axis", "argmax with no axis looks at the whole batch. Each row needs its own.", ("axis=1", ""))
+slip("argmax-axis", "argmax looks down the columns. Which axis holds one image's classes?", ("axis=1", "axis=0"))
+slip(
+    "always-zero",
+    "The share is always 0. Are classes compared, from argmax and not max? Is it / and not //?",
+    ("argmax", "max"),
+)
 slip("counts-wrong-answers", "This is the share of wrong answers.", ("answers ==", "answers !="))
 batch_accuracy.gap(
     "short-batch",

@@ -52,25 +52,35 @@ def batch(error: Subject, rng: Generator) -> float:
 
 
 @cross_entropy_error.check("a batch with integer labels gives the same mean", tolerance=GUARD)
-def labels(error: Subject, rng: Generator) -> float:
-    return error(probabilities(rng, 5, 4), LABELS)
+def labels(error: Subject, rng: Generator) -> Any:
+    # The second batch's labels could pass for a one-hot row, by their length and by their values.
+    batches = {"loss": (5, LABELS), "loss for the labels 0, 1, 0, 0": (4, np.array([0, 1, 0, 0]))}
+    return {name: error(probabilities(rng, rows, 4), t) for name, (rows, t) in batches.items()}
 
 
 def _guarded(losses: Array) -> Cause | None:
-    wrong, right = losses
+    wrong, right = losses[:-1].min(), losses[-1]
     if not np.isfinite(losses).all():
         return Cause("cross_entropy_error-no-guard", "A probability of 0 gives inf or NaN. What keeps log away from 0?")
     if not (wrong > 9.2 and abs(right) < 1e-3):
         message = (
             f"A probability of 0 for the right class gives {wrong:.3g}, and one of 1 gives {right:.3g}. They should"
         )
-        return Cause(None, f"{message} give at least 9.2, and about 0. Is the guard at most 1e-4, and inside the log?")
+        return Cause(
+            None, f"{message} give at least 9.2, and about 0. Is the tiny number at most 1e-4, and inside the log?"
+        )
     return None
 
 
 @cross_entropy_error.check("a probability of 0 gives a large but finite loss", rule=_guarded)
 def zero(error: Subject, rng: Generator) -> Any:
     return [error(np.array([0.0, 1.0, 0.0]), t) for t in one_hot(np.array([2, 1]), 3)]
+
+
+@cross_entropy_error.check("so does a 0 in a batch, with either form of t", rule=_guarded)
+def zero_in_batch(error: Subject, rng: Generator) -> Any:
+    y, others = one_hot(LABELS, 4), (LABELS + 1) % 4
+    return [error(y, one_hot(others, 4)), error(y, others), error(y, LABELS)]
 
 
 @cross_entropy_error.note(
@@ -128,7 +138,7 @@ def touches(tangent_line: Subject, rng: Generator) -> Any:
     x = round(float(rng.uniform(1.2, 1.8)), 2)
     line = tangent_line(lambda u: np.exp(u) + 2, x)
     tangent_line(np.sin, -x)  # a second line must not disturb the first
-    return {f"line({u:g})": line(u) for u in (x, x + 2, -4.0)} if callable(line) else line
+    return {"result": line} | {f"line({u:g})": line(u) for u in (x, x + 2, -4.0) if callable(line)}
 
 
 def bumpy(x: Array) -> float:
@@ -160,6 +170,14 @@ def in_place(numerical_gradient: Subject, rng: Generator) -> Array:
 def restored(numerical_gradient: Subject, rng: Generator) -> Any:
     numerical_gradient(bumpy, Shared(x := numbers(rng, 3)))
     return {"x, afterwards": x}
+
+
+@numerical_gradient.check("a 2-D x is changed and put back in the same way", tolerance=SLOPE)
+def matrix_in_place(numerical_gradient: Subject, rng: Generator) -> Any:
+    before = numbers(rng, 2, 3)
+    x = before.copy()
+    gradient = numerical_gradient(lambda _: bumpy(x), Shared(x))
+    return {"gradient": gradient, "change in x": (x - before).round(10)}
 
 
 @numerical_gradient.check("it looks both ways: where slopes 1 and 5 meet, it finds 3", tolerance=SLOPE)
@@ -200,9 +218,10 @@ def defaults(gradient_descent: Subject, rng: Generator) -> Any:
 simpleNet = chapter.exercise("simpleNet", 2)
 
 
-@simpleNet.check("__init__: W has shape (2, 3)")
+@simpleNet.check("__init__: W holds floats, in shape (2, 3)")
 def shape(simpleNet: Subject, rng: Generator) -> Any:
-    return {"W.shape": str(np.shape(simpleNet().W))}
+    W = np.asarray(simpleNet().W)
+    return {"W": f"<{'float' if W.dtype.kind == 'f' else W.dtype} and shape {W.shape}>"}
 
 
 @simpleNet.check("predict: gives the scores")

@@ -71,10 +71,18 @@ slip(
 )
 slip("y-for-t", "y stands where t should be, so the right class plays no part.", ("t * np.log", "y * np.log"))
 slip("adds-t", "t is added to the logs, but should multiply them.", ("t * np.log", "t + np.log"))
-slip("guard-huge", "The guard is ten million, not a ten-millionth. Look at the exponent's sign.", ("1e-7", "1e7"))
-slip("guard-multiplied", "y is multiplied by the guard, which should be added.", ("y + 1e-7", "y * 1e-7"))
+slip(
+    "guard-huge",
+    "The number added to y is ten million, not a ten-millionth. Look at the exponent's sign.",
+    ("1e-7", "1e7"),
+)
+slip("guard-multiplied", "y is multiplied by the tiny number, which should be added.", ("y + 1e-7", "y * 1e-7"))
 for guard in ("1e-1", "1e-2", "1e-3"):
-    slip("guard-too-large", "The guard is so large that it changes the loss. Keep it to 1e-4 or less.", ("1e-7", guard))
+    slip(
+        "guard-too-large",
+        "The number added to y is so large that it changes the loss. Keep it to 1e-4 or less.",
+        ("1e-7", guard),
+    )
 slip("no-sum", "There is one value for each element. Add them up.", ("float(-np.sum(", "(-("))
 slip(
     "one-per-row",
@@ -152,12 +160,17 @@ slip(
     "The slope is right, but the intercept is subtracted, not added.",
     (LINE, "slope * u - (height - slope * x)"),
 )
-slip("ignores-its-argument", "The line is flat: it uses x where it should use its own argument.", ("u - x", "x - x"))
+slip(
+    "ignores-its-argument",
+    "The line is flat. Does it use x where it needs its own argument, or do both have one name?",
+    ("u - x", "x - x"),
+)
 slip(
     "height-at-u",
     "f is taken at the line's own argument, so the result is curved. Take it at x.",
     ("height + ", "f(u) + "),
 )
+slip("x-shadowed", "This is f itself, not a line. Does the inner function's parameter hide x?", (LINE, "f(u)"))
 slip("returns-slope", "This is the slope, a number. Return a function.", (f"lambda u: {LINE}", "slope"))
 
 slip, RESTORE = numerical_gradient.slip, "        x[index] = old\n"
@@ -238,6 +251,15 @@ gap(
 )
 gap("one-sided", FORWARD, passes=[checks.vector, checks.restored], fails=checks.central)
 
+gap(
+    "matrix-not-in-place",
+    "A 2-D x is not treated as a 1-D one is. Is it x itself that changes, and is each element put back?",
+    passes=[checks.matrix, checks.in_place, checks.restored],
+    fails=checks.matrix_in_place,
+)
+
+slip("h-huge", "h is ten thousand, not a ten-thousandth. Look at the exponent's sign.", ("1e-4", "1e4"))
+
 slip, GRADIENT = gradient_descent.slip, "numerical_gradient(f, x)"
 slip("uphill", "Each step goes uphill. The gradient points to where f grows.", ("x -=", "x +="))
 slip("no-learning-rate", "The whole gradient is subtracted. Where is lr used?", ("lr * ", ""))
@@ -258,6 +280,11 @@ slip(
 )
 slip("replaces-x", "x is replaced by the step, but should be moved by it.", ("x -=", "x ="))
 slip("replaces-x", "x is replaced by the step. Is it `=-` where `-=` was meant?", ("x -= ", "x = -"))
+slip(
+    "one-slope-for-all",
+    "All elements take the same step. Each needs its own slope: the gradient.",
+    ("numerical_gradient", "numerical_diff"),
+)
 slip("steps-by-x", "Each step subtracts lr times x, not lr times the gradient.", (GRADIENT, "x"))
 slip(
     "returns-gradient",

@@ -65,7 +65,9 @@ shopping = chapter.exercise("shopping", 2, in_book=False)
 
 def _bill(result: Any) -> Any:
     is_pair = isinstance(result, tuple | list) and len(result) == 2
-    return {"total": result[0], "gradients": result[1]} if is_pair else result
+    if not is_pair:
+        return {"result": result}
+    return {"result": "<pair (total, gradients)>", "total": result[0], "gradients": result[1]}
 
 
 @shopping.check("2 apples at 100 and 3 oranges at 150, with tax 1.1, cost 715")
@@ -203,7 +205,8 @@ def loss(SoftmaxWithLoss: Subject, rng: Generator) -> float:
 
 @SoftmaxWithLoss.check("backward gives dx for the whole batch", tolerance=GUARD_TOLERANCE / 5)
 def dx(SoftmaxWithLoss: Subject, rng: Generator) -> Array:
-    return _dx(SoftmaxWithLoss(), *_scores(rng))
+    x, t = _scores(rng)
+    return _dx(SoftmaxWithLoss(), x, t.astype(int))
 
 
 @SoftmaxWithLoss.check("backward agrees with the numerical slope of forward", rule=agrees(GUARD_TOLERANCE))
@@ -221,7 +224,7 @@ def latest_batch(SoftmaxWithLoss: Subject, rng: Generator) -> Array:
     return layer.backward(1)
 
 
-@SoftmaxWithLoss.note("Only a one-hot t works. With integer labels, backward goes wrong.", tolerance=GUARD_TOLERANCE)
+@SoftmaxWithLoss.note("Only a one-hot t works. Integer labels would need a few more lines.", tolerance=GUARD_TOLERANCE)
 def labels(SoftmaxWithLoss: Subject, rng: Generator) -> Array:
     x, t = _scores(rng)
     return _dx(SoftmaxWithLoss(), x, t.argmax(axis=1))
@@ -244,6 +247,14 @@ def other_dout(SoftmaxWithLoss: Subject, rng: Generator) -> Array:
 def default_dout(SoftmaxWithLoss: Subject, rng: Generator) -> Array:
     (layer := SoftmaxWithLoss()).forward(*_scores(rng))
     return layer.backward()
+
+
+@SoftmaxWithLoss.note(
+    "Scores as large as 1000 overflow. Your softmax from chapter 3 can take them.", tolerance=GUARD_TOLERANCE
+)
+def large_scores(SoftmaxWithLoss: Subject, rng: Generator) -> Array:
+    x, t = _scores(rng)
+    return _dx(SoftmaxWithLoss(), x + 1000, t)
 
 
 TwoLayerNet = chapter.exercise("TwoLayerNet", 7)

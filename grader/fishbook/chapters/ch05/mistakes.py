@@ -266,7 +266,7 @@ slip(
 )
 slip(
     "result-not-passed-on",
-    "predict does not hand each layer's result on to the next.",
+    "The second Affine layer gets x itself. Is each result handed on, and has each layer its own key?",
     ("x = layer.forward(x)", "y = layer.forward(x)"),
     ("return x", "return y"),
 )
@@ -275,6 +275,17 @@ slip(
     "The layers have other arrays than params has, so they never see an update.",
     ("(W1, b1)", "(W1.copy(), b1.copy())"),
     ("(W2, b2)", "(W2.copy(), b2.copy())"),
+)
+slip(
+    "layers-hold-copies",
+    "The layers have copies of the weights, so they never see an update.",
+    ("(W1, b1)", "(W1.copy(), b1)"),
+    ("(W2, b2)", "(W2.copy(), b2)"),
+)
+slip(
+    "layers-hold-copies",
+    "The first layer has a copy of W1, so it never sees an update.",
+    ("(W1, b1)", "(W1.copy(), b1)"),
 )
 slip("loss-of-input", "loss hands x to the last layer, not the scores.", ("self.predict(x), t", "x, t"))
 slip(
@@ -300,10 +311,10 @@ slip("same-layer-twice", "Both pairs of gradients come from the first Affine lay
 slip("same-layer-twice", "Both pairs of gradients come from the second Affine layer.", ("first.d", "second.d"))
 
 slip, GAP = gradient_check.slip, "np.mean(np.abs(backprop[key] - numerical[key]))"
-slip("no-abs", "Positive and negative differences cancel. Take their size first.", ("np.abs", ""))
+slip("no-abs", "Positive and negative differences cancel. Take their absolute value first.", ("np.abs", ""))
 slip(
     "abs-outside",
-    "The size is taken after the mean, so differences cancel. Take it first.",
+    "The absolute value is taken after the mean, so differences cancel. Take it first.",
     ("np.mean(np.abs", "np.abs(np.mean"),
 )
 slip("sum", "This is the sum of the differences, not their mean.", ("np.mean", "np.sum"))
@@ -311,7 +322,7 @@ slip("max", "This is the largest difference, not the mean.", ("np.mean", "np.max
 slip("squares", "The differences are squared. Take their absolute value.", ("np.abs", "np.square"))
 slip(
     "sizes-first",
-    "The sizes are subtracted. Subtract first, then take the size.",
+    "Subtract first, and then take the absolute value.",
     (GAP, "np.mean(abs(backprop[key]) - abs(numerical[key]))"),
 )
 slip(

@@ -13,7 +13,10 @@ from fishbook.engine.probe.observation import Observation
 from fishbook.engine.probe.plain import leaves
 
 MOST_SEARCHES = 3  # failing checks for which the whole catalogue is tried
-SYMPTOMS = (None, "wrong-shape", "shapes-do-not-fit", "float-for-integer", "index-out-of-range")
+# What is seen at one line, but may have its cause at another.
+SYMPTOMS = {None, "wrong-shape", "shapes-do-not-fit", "float-for-integer", "index-out-of-range", "no-such-axis"}
+SYMPTOMS |= {"unfit-arguments", "missing-attribute", "value-is-none", "all-zeros"}
+RIGHT_VALUES = {"transposed", "shape-only-broadcasts"}  # surer than part of a match in the catalogue
 
 
 class Diagnosis:
@@ -34,30 +37,46 @@ class Diagnosis:
         self.passed = [check for check in seen if check not in failed]
 
     def cause(self, check: Check) -> Cause:
-        seen = self.seen[check]
-        if seen.crash and seen.crash.is_certain:
-            return seen.crash.cause
-        plain_to_see, text = self._plain_to_see(check), self._text(check)
-        loose_end = text.loose_end() if text and plain_to_see.name in SYMPTOMS else None
+        crash, text = self.seen[check].crash, self._text(check)
+        if crash and crash.is_certain and crash.cause.name not in SYMPTOMS:
+            return crash.cause
+        (whole_match, part_match), in_values = self._from_catalogue, self._in_values(check)
         cause = (
-            self._nothing_returned(check)
-            or (text and (text.fault() or self._argument_order(text, check)))
-            or self._from_catalogue.get(check)
-            or self._in_values(check)
+            (text and text.fault())
+            or self._nothing_returned(check)
+            or (text and self._argument_order(text, check))
+            or whole_match.get(check)
+            or (in_values if in_values and in_values.name in RIGHT_VALUES else part_match.get(check) or in_values)
             or self._gap(check)
-            or (loose_end if not seen.crash else None)
-            or plain_to_see
         )
-        if seen.crash and seen.crash.in_check and cause is plain_to_see and check != self.failed[0]:
-            return self.cause(self.failed[0])  # it tripped over what an earlier check has already explained
-        details = [cause.message]
-        if seen.crash and not seen.crash.in_check and cause is not plain_to_see:
-            details += seen.crash.cause.message.split("\n")[1:]  # the line, the error and the shapes
-        elif seen.crash and loose_end:
-            details.append(loose_end.message)
-        elif seen.warning and not _is_finite(seen.value):
-            details.append(f"It starts with {seen.warning}")
-        return Cause(cause.name, "\n".join(details))
+        if cause and crash and not crash.in_check:  # add the line, the error and the shapes
+            return Cause(cause.name, "\n".join([cause.message, *crash.cause.message.split("\n")[1:]]))
+        if cause:
+            return self._with_origin(cause, check)
+        symptom = self._plain_to_see(check)
+        if earlier := self._follows_from(check, symptom):
+            return self.cause(earlier)
+        if text and symptom.name in SYMPTOMS and (loose_end := text.loose_end()):
+            return Cause(symptom.name, f"{symptom.message}\n{loose_end.message}") if crash else loose_end
+        return self._with_origin(symptom, check)
+
+    def _follows_from(self, check: Check, symptom: Cause) -> Check | None:
+        """An earlier check whose failure accounts for this one: the same error, or a method that this one uses."""
+        crash, text = self.seen[check].crash, self._text(check)
+        for earlier in self.failed[: self.failed.index(check)]:
+            other, other_text = self.seen[earlier].crash, self._text(earlier)
+            if crash and (crash.in_check or (other and other.error == crash.error)):
+                return earlier
+            is_within = text and other_text and other_text.functions.keys() < text.functions.keys()
+            if crash and is_within and symptom.name in SYMPTOMS:
+                return earlier
+        return None
+
+    def _with_origin(self, cause: Cause, check: Check) -> Cause:
+        seen = self.seen[check]
+        if seen.warning and not _is_finite(seen.value):
+            return Cause(cause.name, f"{cause.message}\nIt starts with {seen.warning}")
+        return cause
 
     def evidence(self, check: Check) -> list[str]:
         crash = self.seen[check].crash
@@ -107,10 +126,12 @@ class Diagnosis:
     def _gap(self, check: Check) -> Cause | None:
         passed = {other.probe for other in self.passed}
         gaps = (gap for gap in self.exercise.gaps if gap.fails is check.probe and passed.issuperset(gap.passes))
-        return next((gap.cause for gap in gaps), None)
+        # With no passing check to go by, a crash says nothing about what the gap describes.
+        return next((gap.cause for gap in gaps if gap.passes or not self.seen[check].crash), None)
 
     @cached_property
-    def _from_catalogue(self) -> dict[Check, Cause]:
+    def _from_catalogue(self) -> tuple[dict[Check, Cause], dict[Check, Cause]]:
+        """The entry that accounts for every failing check; or else those that account for some."""
         open_checks = [check for check in self.failed if not ((c := self.seen[check].crash) and c.is_certain)]
         causes: dict[Check, Cause] = {}
         # A rule names its own cause, so its check is searched only if no other has failed.
@@ -123,12 +144,12 @@ class Diagnosis:
             best = sorted(matches, key=lambda mistake: -len(matches[mistake]))
             # Under a rule, many results are right and many wrong, so two like mistakes need not agree there.
             if best and all(other in matches[best[0]] or other.rule for other in self.failed):
-                return dict.fromkeys(matches[best[0]], best[0].cause)
+                return dict.fromkeys(matches[best[0]], best[0].cause), {}
             # Part of a match is enough where the values are telling: an answer may have two mistakes.
             is_clear = len(best) == 1 or (best and len(matches[best[0]]) > len(matches[best[1]]))
             if is_clear and _is_telling(self.seen[check]):
                 causes = dict.fromkeys(matches[best[0]], best[0].cause) | causes
-        return causes
+        return {}, causes
 
     def _acts_alike(self, mistake: Mistake, check: Check) -> bool:
         yours, wrong = self.seen[check], known.mistaken(self.exercise, mistake, check, self.seed)
@@ -139,7 +160,8 @@ class Diagnosis:
 
     def _is_possible(self, mistake: Mistake) -> bool:
         """A mistake that would fail a check that the learner passes is not the learner's mistake."""
-        observations = ((check, known.mistaken(self.exercise, mistake, check, self.seed)) for check in self.passed)
+        compared = (check for check in self.passed if not check.rule)
+        observations = ((check, known.mistaken(self.exercise, mistake, check, self.seed)) for check in compared)
         return all(passes(self.exercise, check, self.seed, wrong) for check, wrong in observations)
 
 
@@ -148,6 +170,7 @@ def _is_finite(value: object) -> bool:
 
 
 def _is_telling(seen: Observation) -> bool:
-    """Many different mistakes crash alike, or give NaN, or only zeros and ones."""
+    """Many different mistakes crash alike, or give NaN, only zeros and ones, or a share such as 5 of 7."""
     arrays = [leaf for leaf in leaves(seen.value) if isinstance(leaf, np.ndarray)]
-    return _is_finite(seen.value) and any(((array != 0) & (array != 1)).any() for array in arrays)
+    shares = [a for a in arrays if not a.ndim and np.isclose(a * np.arange(1, 50) % 1, 0, atol=1e-9).any()]
+    return _is_finite(seen.value) and len(shares) < len(arrays) and any(((a != 0) & (a != 1)).any() for a in arrays)

@@ -18,7 +18,8 @@ WIDTH = 90
 def show(calls: list[Call], found: list[Difference]) -> list[str]:
     lines = [_call(call) for call in calls] if len(calls) <= MOST_CALLS else []
     if found and all(label and isinstance(expected, np.ndarray) and not expected.ndim for label, _, expected in found):
-        return lines + [f"{label}: {row}" for label, *pair in found[:4] for row in _side_by_side(*pair)[:1]]
+        rows = [f"{label}: {row}" for label, *pair in found[:4] for row in _side_by_side(*pair)[:1]]
+        return rows if "(" in found[0].label else lines + rows  # such a label is the call
     for label, yours, expected in found[:1]:
         lines += [f"{label}:"] * bool(label) + _side_by_side(yours, expected)
     return lines
@@ -40,7 +41,7 @@ def _argument(value: Any) -> str:
         return repr(value)
     if isinstance(value, float | int | np.generic):
         return f"{value:g}"
-    return "f" if callable(value) else f"<{type(value).__name__}>"
+    return "f" if callable(value) else "<made by the check>"
 
 
 def _side_by_side(yours: Any, expected: Any) -> list[str]:

@@ -26,7 +26,8 @@ def recognise(found: list[Difference], calls: list[Call], tolerance: float) -> C
     for call in calls:
         if any(isinstance(arg, np.ndarray) and arg.size > 1 and close(yours, arg, 1e-12) for arg in call.args):
             return Cause(
-                "input-returned", f"{what} is just what {call.name} was given. Which variable do you hand back?"
+                "input-returned",
+                f"{what} is just what {call.name} was given. Do you return the right variable, and is it a new array?",
             )
     if expected.ndim > 1 and close(yours.T, expected, tolerance):
         return Cause(
@@ -53,14 +54,18 @@ def describe(found: list[Difference]) -> Cause:
     if form(yours) != form(expected):
         name = "wrong-shape" if isinstance(yours, np.ndarray) and isinstance(expected, np.ndarray) else "wrong-form"
         return Cause(name, f"{what} is {form(yours)}, but it should be {form(expected)}.")
+    if isinstance(yours, np.ndarray) and yours.size > 1 and not yours.any():
+        return Cause("all-zeros", f"{what} is all zeros. Is it ever filled in, and is nothing subtracted from itself?")
     if _is_count(expected) and expected in (0, 1) and yours not in (0, 1):
-        return Cause("not-zero-or-one", f"{what} is neither 0 nor 1. Is the last step, the comparison, missing?")
+        return Cause("not-zero-or-one", f"{what} is neither 0 nor 1. Does the last step compare a total with 0?")
     return Cause(None, f"{what} differs from the expected one. Try the docstring's example, and print each step.")
 
 
 def form(value: Any) -> str:
     if isinstance(value, np.ndarray):
-        return f"an array of shape {value.shape}" if value.ndim else "one number"
+        return {0: "one number", 1: f"{value.size} numbers, of shape {value.shape}"}.get(
+            value.ndim, f"of shape {value.shape}"
+        )
     if isinstance(value, list):
         return f"a tuple or list of {len(value)}"
     if isinstance(value, str):
@@ -97,6 +102,9 @@ def _arithmetic(
     if expected.ndim == 1 and len(wrong) == 2 and close(yours[wrong[::-1]], expected[wrong], tolerance):
         return Cause("pair-swapped", f"{what} has the right values, but items {wrong[0]} and {wrong[1]} are swapped.")
 
+    if close(yours, expected, min(20 * tolerance, 0.005)) and tolerance > 1e-9:
+        advice = "Is something rounded, or is a constant or a step too rough?"
+        return Cause("imprecise", f"{what} is close, but not close enough. {advice}")
     largest = np.abs(expected).argmax()
     factor = float(yours.flat[largest]) / float(expected.flat[largest] or math.inf)
     if factor == 0 or not close(yours, expected * factor, tolerance):

@@ -2,8 +2,9 @@
 
 import ast
 import inspect
+import itertools
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache, cached_property, lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 from fishbook.engine.exercise import Cause, Exercise, Mistake
@@ -33,13 +34,25 @@ class Text:
 
     def fault(self) -> Cause | None:
         """Something that is wrong in any program."""
-        for node in (node for function in self.functions.values() for node in _nodes(function)):
-            match node:
-                case ast.For(body=[*_, ast.Return() as last]) | ast.While(body=[*_, ast.Return() as last]):
-                    message = "This `return` is indented into the loop, so the loop ends in its first round."
-                    return self._at(last, "return-inside-loop", message)
-                case ast.Return(ast.Tuple([ast.Constant(0), ast.BinOp(ast.Constant(int()))])):
-                    return self._at(node, "decimal-comma", "A comma makes a pair of values. A decimal is written 0.5.")
+        for function in self.functions.values():
+            if gaps := _gaps(function):
+                return self._at(
+                    gaps[0], "gap-left-in", "The `...` marks a gap in a hint. Put your own code in its place."
+                )
+            for node in _nodes(function):
+                match node:
+                    case ast.For(body=[*_, ast.Return() as last]) | ast.While(body=[*_, ast.Return() as last]):
+                        if not any(isinstance(inner, ast.Continue) for inner in _nodes(node)):
+                            message = "This `return` is indented into the loop, so the loop ends in its first round."
+                            return self._at(last, "return-inside-loop", message)
+                    case ast.Return(ast.Tuple([ast.Constant(0), ast.BinOp(ast.Constant(int()))])):
+                        return self._at(node, "decimal-comma", "A comma makes a pair. A decimal is written 0.5.")
+                    case ast.FunctionDef(function.name) if node is not function:
+                        message = f"This `def {function.name}` is inside another one. Keep just one of the two lines."
+                        return self._at(node, "defined-twice", message)
+            for line, after in itertools.pairwise(function.body):
+                if isinstance(line, ast.Return) and isinstance(after, ast.Assign):
+                    return self._at(after, "after-return", "This line comes after `return`, so it never runs.")
         return _attribute_never_set(self.definition.statement.nodes)
 
     def loose_end(self) -> Cause | None:
@@ -52,7 +65,7 @@ class Text:
                     message = f"The parameter `{parameter}` is never used. Does another name stand in its place?"
                     return self._at(function, "unused-parameter", message)
             for node in names:
-                if node.id in self._script_variables and node.id not in _own_names(function):
+                if self.definition.source.is_variable(node.id) and node.id not in _own_names(function):
                     message = f"`{node.id}` is no variable of this function, so it is taken from the script around it."
                     return self._at(node, "script-variable", message)
             assigned = {inner for node in _nodes(function) if isinstance(node, ast.Assign) for inner in _nodes(node)}
@@ -74,12 +87,6 @@ class Text:
                 message = f"The parameters are ({', '.join(yours)}), but the order should be ({', '.join(expected)})."
                 yield Mistake(self._at(function, "argument-order", message), _reordered(self.exercise, name, places))
 
-    @cached_property
-    def _script_variables(self) -> set[str]:
-        source = self.definition.source
-        assigned = {name for statement in source.statements if not statement.is_import for name in statement.sets}
-        return {name for name in assigned if name.islower() and name not in source.definitions}
-
     def _expected(self, name: str) -> list[inspect.Parameter]:
         reference = self.exercise.reference
         function = reference if name == self.exercise.name else getattr(reference, name, None)
@@ -99,6 +106,15 @@ def _nodes(node: ast.AST) -> list[ast.AST]:
 @cache
 def _signature(function: Callable[..., Any]) -> list[inspect.Parameter]:
     return [parameter for parameter in inspect.signature(function).parameters.values() if parameter.name != "self"]
+
+
+def _gaps(function: ast.FunctionDef) -> list[ast.Constant]:
+    """Each `...` that means nothing to NumPy: it is neither part of an index, nor all of `x[...] = `."""
+    subscripts = [node for node in _nodes(function) if isinstance(node, ast.Subscript)]
+    indices = [s.slice for s in subscripts if isinstance(s.slice, ast.Tuple) or isinstance(s.ctx, ast.Store)]
+    meant = {inner for index in indices for inner in _nodes(index)}
+    dots = (node for node in _nodes(function) if isinstance(node, ast.Constant) and node.value is Ellipsis)
+    return [node for node in dots if node not in meant]
 
 
 def _own_names(function: ast.FunctionDef) -> set[str]:

@@ -5,19 +5,23 @@ import importlib.util
 import sys
 from collections.abc import Sequence
 from pathlib import PurePath
-from types import ModuleType
+from types import ModuleType, SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from fishbook.engine import catalog
+from fishbook.engine.load.reading import Document
+from fishbook.engine.load.source import Source
 
 if TYPE_CHECKING:
     from fishbook.engine.load.namespace import Program
 
 NOTHING = object()
+NOWHERE = Source(PurePath("nowhere"), Document([]))
 ALWAYS_INSTALLED = {"numpy", "matplotlib", "scipy", "fishbook", *sys.stdlib_module_names}
-WRAPPED = {"time", "os", "importlib", "matplotlib", "pylab", "fishbook"}
+WRAPPED = {"time", "os", "importlib", "matplotlib", "pylab", "pdb", "fishbook"}
+BOOK_MODULES = {"functions", "gradient", "layers", "optimizer", "util"}  # in its folder `common`
 
 
 class Borrowed(Exception):
@@ -33,22 +37,35 @@ def _print(*values: Any, **options: Any) -> None:
 BUILTINS = vars(builtins) | {"print": _print, "exit": sys.exit, "quit": sys.exit}
 
 
-def load(program: "Program", importer: PurePath, name: str, members: Sequence[str], level: int) -> Any:
+def _as_it_is(first: Any = None, *_: Any, **__: Any) -> Any:
+    return _as_it_is if first is None or isinstance(first, str) else first
+
+
+# A progress bar or a compiler changes no result, so it need not be installed.
+ORNAMENTS = {
+    "tqdm": SimpleNamespace(tqdm=_as_it_is, trange=lambda *limits, **_: range(*limits)),
+    "numba": SimpleNamespace(jit=_as_it_is, njit=_as_it_is, prange=range),
+}
+
+
+def load(program: "Program", importer: Source, name: str, members: Sequence[str], level: int) -> Any:
     """Import as `__import__` does: `import a.b` gives `a`, and `from a.b import c` gives the innermost, `a.b`."""
     parts = name.split(".") if name else []
     wanted = parts if members else parts[:1]
     if level:
-        module = importer.parents[min(level, len(importer.parents)) - 1].joinpath(*parts)
+        module = importer.path.parents[min(level, len(importer.path.parents)) - 1].joinpath(*parts)
         if not program.library.has_module(module):
             raise ModuleNotFoundError(f"No module named {name!r}", name=name)
         return Own(program, module)
+    if parts[0] in ORNAMENTS:
+        return ORNAMENTS[parts[0]]
     if _is_reference(parts):
         parts, wanted = ["fishbook", *parts], ["fishbook", *wanted]
     elif parts[0] not in ALWAYS_INSTALLED:
         if folder := program.library.folder_with(name, importer):
             return Own(program, folder.joinpath(*wanted))
         if name not in sys.modules and not _is_installed(parts[0]):
-            return _own_package(program, importer, parts, wanted)
+            return _own_package(program, importer.path, parts, wanted)
     with program.clock.paused():
         __import__(".".join(parts), fromlist=members)
     return _wrapped(program, sys.modules[".".join(wanted)])
@@ -74,7 +91,7 @@ def _own_package(program: "Program", importer: PurePath, parts: list[str], wante
 def star_member(module: Any, name: str) -> Any:
     """What `from module import *` would give for `name`, or NOTHING."""
     if isinstance(module, Absent):
-        return np if name == "np" else NOTHING  # the book's own `common` modules hand NumPy on
+        return module.np if name == "np" else NOTHING
     if isinstance(module, Own):
         return module.member(name)
     return getattr(module, name, NOTHING) if name in getattr(module, "__all__", [name]) else NOTHING
@@ -116,8 +133,10 @@ class Absent:
         try:
             return self.__program.fill_in(name)
         except KeyError:
-            if name in str(self.__error.name).split(".")[1:]:
-                return self  # the `functions` of `import common.functions`
+            if name == "np":  # the book's own modules hand NumPy on
+                return np
+            if name in BOOK_MODULES or name in str(self.__error.name).split(".")[1:]:
+                return self
             raise self.__error.with_traceback(None) from None
 
 
@@ -134,12 +153,14 @@ class Installed:
                 return program.clock.sleep
             case "os", "_exit":
                 return sys.exit
-            case "matplotlib.pyplot" | "matplotlib.pylab" | "pylab", "show" | "pause":
+            case "matplotlib.pyplot" | "matplotlib.pylab" | "pylab", "show" | "pause" | "waitforbuttonpress" | "ginput":
                 return lambda *_, **__: None
+            case "pdb", "set_trace":
+                return sys.breakpointhook  # which does nothing where nobody is there to debug
             case "importlib", "import_module":
-                return lambda name: load(program, PurePath("."), name, ["*"], 0)
+                return lambda name: load(program, NOWHERE, name, ["*"], 0)
             case "fishbook.solutions", _ if f"{name}.py" in catalog.file_names().values():
-                return load(program, PurePath("."), f"fishbook.solutions.{name}", ["*"], 0)
+                return load(program, NOWHERE, f"fishbook.solutions.{name}", ["*"], 0)
         value = getattr(module, name)
         if module.__name__.startswith("fishbook.solutions."):
             for exercise in catalog.exercises():

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path, PurePath
 
+from fishbook.engine import catalog
 from fishbook.engine.load import reading
 from fishbook.engine.load.source import Source
 
@@ -36,12 +37,11 @@ class Library:
             return True
         return Path(module).is_dir() if self._files is None else any(module in path.parents for path in self._files)
 
-    def folder_with(self, dotted_name: str, importer: PurePath) -> PurePath | None:
+    def folder_with(self, dotted_name: str, importer: Source) -> PurePath | None:
         """The nearest folder from which `import dotted_name` would find one of the reader's own files."""
-        folders = importer.parents[: FOLDERS_UP + 1]
-        return next(
-            (folder for folder in folders if self.module_source(folder.joinpath(*dotted_name.split(".")))), None
-        )
+        folders = [importer.path.parent, *importer.import_folders, *importer.path.parents[1 : FOLDERS_UP + 1]]
+        parts = dotted_name.split(".")
+        return next((folder for folder in folders if self.module_source(folder.joinpath(*parts))), None)
 
     def _is_file(self, path: PurePath) -> bool:
         return Path(path).is_file() if self._files is None else path in self._files
@@ -54,3 +54,12 @@ class Library:
                 return file.read(min(Path(path).stat().st_size, reading.NOTEBOOK_LIMIT + 1))
         except OSError as error:
             raise reading.Unreadable(f"cannot be opened: {error.strerror}.") from error
+
+
+def chapter_id_of(path: PurePath, library: Library) -> str | None:
+    """The chapter that a file or notebook of the kit belongs to, also under a name such as `ch03_network (1).py`."""
+    for chapter_id, file_name in catalog.file_names().items():
+        if path.name.startswith(file_name.removesuffix(".py")):
+            return chapter_id
+    chapter_id = library.source(path).course_chapter_id or ""
+    return chapter_id if chapter_id in list(catalog.file_names()) else None

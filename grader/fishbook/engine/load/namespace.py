@@ -8,6 +8,7 @@ import ast
 import builtins
 import sys
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from types import ModuleType
 from typing import Any
 
@@ -15,7 +16,8 @@ from fishbook.engine import catalog
 from fishbook.engine.exercise import Exercise
 from fishbook.engine.load import imports
 from fishbook.engine.load.clock import TICK, Clock
-from fishbook.engine.load.library import Library
+from fishbook.engine.load.library import Library, chapter_id_of
+from fishbook.engine.load.parsing import Broken
 from fishbook.engine.load.source import Source
 
 MODULE_NAME = "your_code"
@@ -27,13 +29,14 @@ class Unbound(KeyError):
 
 
 class SetByScript(Exception):
-    """The name gets its value in a top-level loop, which is never run."""
+    """The name gets its value in the script around the definitions, which is never run."""
 
 
 class Program:
     """The learner's files as one exercise sees them.
 
     given:  exercises for which the reference stands in, even where the learner has an answer
+    early:  read the file's variables as they were where the answer is defined, not as the whole script leaves them
     homes:  the file and name of the learner's own answers, for code that calls them with no working import
     """
 
@@ -43,13 +46,15 @@ class Program:
         exercise: Exercise,
         given: Collection[Exercise] = (),
         homes: Mapping[Exercise, tuple[Source, str]] | None = None,
+        early: bool = False,
     ) -> None:
+        self.early = early
         self.library = library
         self.exercise = exercise
         self.given = given
         self.homes = homes or {}
         self.clock = Clock()
-        self.stood_in = False
+        self.stood_in: set[Exercise] = set()
         self._modules: dict[Source, Module] = {}
 
     def module(self, source: Source) -> "Module":
@@ -107,27 +112,56 @@ class Module:
         """What `name` means to code in this file."""
         if name in self._globals:
             return self._globals[name]
+        if before is None and self.program.early and name not in self.source.definitions:
+            source, answer = self.program.homes[self.program.exercise]
+            if source is self.source and answer in source.definitions:
+                with suppress(Unbound):
+                    return self._find(name, source.definitions[answer].position)
+        try:
+            return self._find(name, before)
+        except Unbound:
+            if before is not None:
+                return self.find(name)  # cells of a notebook are often run out of order
+            if self._must_import(name):
+                raise
+            return self.program.fill_in(name)
+
+    def _find(self, name: str, before: int | None) -> Any:
         try:
             return self.export(name, before)
         except Unbound:
             if name in imports.BUILTINS:
                 return imports.BUILTINS[name]
-            if before is not None:
-                return self.find(name)  # cells of a notebook are often run out of order
-            return self.program.fill_in(name)
+            raise
+
+    def _must_import(self, name: str) -> bool:
+        """A reader's file may be an excerpt that lacks its helpers. But a name that Python would miss is a mistake."""
+        if "*" in self.source.setters:
+            return False
+        definitions, home = self.source.definitions.values(), chapter_id_of(self.source.path, self.program.library)
+        return any(
+            (home and home != exercise.chapter.id)
+            or any(catalog.called(d.name, d.is_class, [exercise]) for d in definitions)
+            for exercise in catalog.called(name, None, catalog.before(self.program.exercise))[-1:]
+        )
 
     def export(self, name: str, before: int | None = None) -> Any:
         """What `from this_file import name` gives."""
         definition = self.source.definitions.get(name)
         stand_ins = definition and catalog.called(name, definition.is_class, self.program.given)
         if stand_ins and (self.source, name) not in self.program.homes.values():
-            self.program.stood_in = True
+            self.program.stood_in.add(stand_ins[-1])
             return stand_ins[-1].reference
         return self.own(name, before)
 
     def own(self, name: str, before: int | None = None) -> Any:
-        for index in self.source.setters_of(name, before):
-            if self.source.statements[index].is_script:
+        setters = self.source.setters_of(name, before)
+        for index in setters:
+            statement = self.source.statements[index]
+            is_broken = isinstance(statement.node, Broken) and not statement.defines
+            if (is_broken or self.source.is_script(index)) and index != setters[-1]:
+                continue  # an earlier statement sets it too
+            if self.source.is_script(index):
                 raise SetByScript(name)
             result = self._run(index)
             if name in self._globals:  # a function has set it, with `global`
@@ -140,7 +174,7 @@ class Module:
 
     def _run_changes(self, name: str, set_at: int, before: int | None) -> None:
         for index in self.source.changers.get(name, []):
-            if set_at < index and (before is None or index < before) and not self.source.statements[index].is_script:
+            if set_at < index and (before is None or index < before) and not self.source.is_script(index):
                 self._run(index)
 
     def _run(self, index: int) -> Scope:
@@ -175,10 +209,11 @@ class Module:
             self._searching.discard(name)
 
     def _import(self, name: str, _globals: Any = None, _locals: Any = None, members: Any = (), level: int = 0) -> Any:
-        in_try = self.running and isinstance(self.source.statements[self.running[-1]].node, ast.Try)
         try:
-            return imports.load(self.program, self.source.path, name, members or (), level)
+            return imports.load(self.program, self.source, name, members or (), level)
         except ModuleNotFoundError as error:
-            if in_try:
-                raise
+            caller = sys._getframe(1)
+            around = self.source.nodes_around(caller.f_code.co_filename, caller.f_lineno)
+            if any(isinstance(node, ast.Try) and node.body[-1].lineno >= caller.f_lineno for node in around):
+                raise  # the code has a plan for this
             return imports.Absent(self.program, error)

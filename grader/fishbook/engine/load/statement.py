@@ -66,12 +66,24 @@ class Statement:
         return [] if isinstance(self.node, Broken) else list(ast.walk(self.node))
 
     @cached_property
-    def is_script(self) -> bool:
-        """A loop or `with` that does more than arithmetic, such as training or plotting. It is never run."""
-        if not isinstance(self.node, ast.For | ast.While | ast.With):
-            return False
-        called = {name for node in self.nodes if isinstance(node, ast.Call) for name in _root(node.func)}
-        return isinstance(self.node, ast.While) or not called <= ARITHMETIC | self.changes
+    def is_arithmetic(self) -> bool:
+        """Does it end by itself, and call nothing but arithmetic and the tables that it fills?"""
+        called = {root_of(node.func) for node in self.nodes if isinstance(node, ast.Call)}
+        return not isinstance(self.node, ast.While) and called <= ARITHMETIC | self.changes
+
+    @cached_property
+    def globals_set(self) -> set[str]:
+        return {name for node in self.nodes if isinstance(node, ast.Global) for name in node.names}
+
+    @cached_property
+    def makes(self) -> list[bool]:
+        """For each function or class that a call to this definition may return, whether it is a class."""
+        inner = {node.name: isinstance(node, ast.ClassDef) for node in self.nodes[1:] if isinstance(node, DEFINITIONS)}
+        if isinstance(self.node, ast.ClassDef):
+            return [False] * ("__call__" in inner and "forward" not in inner)
+        returned = [node.value for node in self.nodes if isinstance(node, ast.Return)]
+        named = [inner[value.id] for value in returned if isinstance(value, ast.Name) and value.id in inner]
+        return named or [False for value in returned if isinstance(value, ast.Lambda)]
 
     @cached_property
     def uses(self) -> set[str]:
@@ -90,9 +102,11 @@ class Statement:
             case ast.alias(name, other_name):
                 self.sets.add(other_name or name.partition(".")[0])
             case ast.Subscript(ctx=ast.Store()) | ast.Attribute(ctx=ast.Store()):
-                self.changes.update(_root(node))
+                self.changes.add(root_of(node))
             case ast.Expr(ast.Call(ast.Attribute(owner, "append" | "extend" | "update" | "insert" | "add" | "fill"))):
-                self.changes.update(_root(owner))
+                self.changes.add(root_of(owner))
+            case ast.Expr(ast.Call(ast.Name("setattr"), [owner, *_])):
+                self.changes.add(root_of(owner))
             case ast.Expr(ast.Call(ast.Name(name))):
                 self.calls.add(name)
 
@@ -114,10 +128,11 @@ def _same_scope(node: ast.AST) -> Iterator[ast.AST]:
             waiting += ast.iter_child_nodes(node)
 
 
-def _root(node: ast.AST) -> list[str]:
+def root_of(node: ast.AST) -> str:
+    """The `a` of `a.b[c].d`, or "" if that is no plain name."""
     while isinstance(node, ast.Subscript | ast.Attribute):
         node = node.value
-    return [node.id] if isinstance(node, ast.Name) else []
+    return node.id if isinstance(node, ast.Name) else ""
 
 
 def _is_stub(node: ast.stmt) -> bool:

@@ -10,7 +10,7 @@ COMPLAINTS = [
         "truth value of an array",
         "array-in-if",
         "An `if`, `and`, `or`, max() or min() was given a whole array, but it takes one value. "
-        "Which NumPy comparison or function does the job for every element?",
+        "Is a sum missing, or is there a NumPy comparison or function that treats every element?",
     ),
     (
         "arrays can be converted to Python scalars",
@@ -60,6 +60,8 @@ COMPLAINTS = [
         "not-indexable",
         "Square brackets follow something that has no elements. Should they be round, or is it a single number?",
     ),
+    ("exceptions must derive", "raise-for-return", "`raise` reports an error. To hand a result back, write `return`."),
+    ("a must be 1-dimensional", "array-for-integer", "np.random.choice picks from a count, or from a 1-D array."),
     (
         "Cannot cast ufunc",
         "integer-array",
@@ -84,6 +86,12 @@ COMPLAINTS = [
 ]
 
 
-def in_plain_words(said: str) -> Cause:
+def in_plain_words(said: str, in_stand_in: bool) -> Cause:
     known = (Cause(name, message) for pattern, name, message in COMPLAINTS if re.search(pattern, said))
-    return next(known, Cause(None, "Your code stopped with an error."))
+    cause = next(known, Cause(None, "Your code stopped with an error."))
+    if not in_stand_in or cause.name == "shapes-do-not-fit":
+        return cause
+    # The error is about a line of the kit's helper, so only what was handed to it can be wrong.
+    if cause.name == "not-a-function":
+        return Cause("value-for-function", "The helper that is called here needs a function f, but was given a value.")
+    return Cause("unfit-arguments", "The helper that is called here cannot use what it is given. Check each argument.")

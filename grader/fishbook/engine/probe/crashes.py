@@ -16,11 +16,12 @@ from fishbook.engine.probe.observation import Crash
 from fishbook.engine.probe.subject import CannotCall
 from fishbook.engine.probe.surroundings import AskedForInput
 from fishbook.engine.probe.syntax import explain_syntax
+from fishbook.engine.probe.variables import explain_variable
 
 MISSING = Scope.__missing__.__code__
 TOO_SLOW = (
-    "Your code ran out of time on real data, and was stopped here. A Python loop over every weight gives the right "
-    "result, but is thousands of times slower than NumPy's matrix product."
+    "Your code ran out of time, and was stopped here. It does far more work than it needs to, such as a Python loop "
+    "over every weight, or it waits."
 )
 
 
@@ -39,28 +40,39 @@ def explain(error: BaseException, exercise: Exercise) -> Crash:
 
     if from_script := _script_variable(error, frames):
         return Crash(from_script, said)
-    if isinstance(error, OutOfTime) and exercise.parts:
-        return Crash(Cause("too-slow", f"{TOO_SLOW}\n{quote(*frames[-1])}"), said)
-    if isinstance(error, OutOfTime):
-        frames = _down_to_the_loop(frames)
+    if isinstance(error, OutOfTime | RecursionError):
+        return Crash(_without_end(error, frames, exercise), said)
     frame, line = frames[-1]
     # Inside a stand-in, a missing name is no typo: the learner called it wrongly, or too early.
     in_stand_in = _frames(error)[-1].f_globals.get("__name__", "").startswith("fishbook.solutions")
     cause = _script_in_class(frames, error) or _accident(error, frame)
+    if not cause and isinstance(error, NameError) and error.name and not isinstance(error, UnboundLocalError):
+        cause = explain_variable(error.name, frame)
     if cause := cause or (None if in_stand_in else names.explain_name(error, frame)):
         return Crash(Cause(cause.name, f"{cause.message}\n{quote(frame, line)}"), said)
     values = operands.on_line(frame, line)
-    cause = operands.explain_none(values, frame, said) or in_plain_words(said)
+    cause = operands.explain_none(values, frame, said, in_stand_in) or in_plain_words(said, in_stand_in)
+    if "broadcast" in said and operands.wants_matrix_product(values, quote(frame, line)):
+        cause = Cause(cause.name, f"{cause.message} * works element by element. Should this be a matrix product?")
     details = [cause.message, quote(frame, line), said, operands.shapes(values)]
     return Crash(Cause(cause.name, "\n".join(filter(None, details))), said, is_certain=False)
 
 
+def _without_end(error: BaseException, frames: list[tuple[FrameType, int]], exercise: Exercise) -> Cause:
+    """The end can come in any helper. The loop, or the call that comes round again, is the place to look."""
+    if isinstance(error, RecursionError):
+        place = max(frames[-20:], key=lambda at: f"{at[0].f_code.co_name}(" in quote(*at))
+        same_name = f"self.{place[0].f_code.co_name}(" in quote(*place)
+        advice = " With `self.` in front, that is this method itself." * same_name
+        return Cause("endless-recursion", f"A function calls itself without end.{advice}\n{quote(*place)}")
+    if loops := [place for place in frames if operands.is_in_while(*place) and not exercise.parts]:
+        message = "Your code ran out of time, and was stopped here. What ends this loop?"
+        return Cause("endless-loop", f"{message}\n{quote(*loops[-1])}")
+    return Cause("too-slow", f"{TOO_SLOW}\n{quote(*frames[-1 if exercise.parts else 0])}")
+
+
 def _accident(error: BaseException, frame: FrameType | None) -> Cause | None:
     match error:
-        case OutOfTime():
-            return Cause("endless-loop", "Your code ran out of time, and was stopped here. What ends this loop?")
-        case RecursionError():
-            return Cause("endless-recursion", "A function calls itself without end, directly or through another one.")
         case MemoryError():
             return Cause("out-of-memory", "Your code asked for far more memory than it needs. Check the sizes here.")
         case SystemExit():
@@ -84,8 +96,7 @@ def _script_variable(error: BaseException, frames: list[tuple[FrameType, int]]) 
     for caller, callee in itertools.pairwise(_frames(error)):
         if is_learners(caller) and caller.f_code.co_flags & inspect.CO_NEWLOCALS and callee.f_code is MISSING:
             name, source = callee.f_locals["name"], source_of(caller)
-            setters = [source.statements[index] for index in source.setters_of(name)[:1]]
-            if name.islower() and name not in source.definitions and setters and not setters[0].is_import:
+            if source.is_variable(name) and not isinstance(error, SyntaxError):
                 message = (
                     f"`{name}` is no variable of this function. It belongs to the script around it, which is not run."
                 )
@@ -103,12 +114,6 @@ def _script_in_class(frames: list[tuple[FrameType, int]], error: BaseException) 
                 f"run before the class exists ({type(error).__name__}). Check the indent here.",
             )
     return None
-
-
-def _down_to_the_loop(frames: list[tuple[FrameType, int]]) -> list[tuple[FrameType, int]]:
-    """Time can run out in any helper that the loop calls. The loop is the place to look."""
-    in_loops = [count for count, (frame, line) in enumerate(frames, start=1) if operands.is_in_while(frame, line)]
-    return frames[: in_loops[-1]] if in_loops else frames
 
 
 def _module_being_loaded(error: SyntaxError) -> Module | None:

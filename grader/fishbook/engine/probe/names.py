@@ -1,7 +1,6 @@
-"""Explain a name, attribute or key that was not found."""
+"""Explain an attribute or key that was not found, or a call that did not fit."""
 
 import ast
-import builtins
 import re
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -14,7 +13,7 @@ from fishbook.engine import catalog
 from fishbook.engine.exercise import Cause
 from fishbook.engine.load.namespace import MODULE_NAME
 from fishbook.engine.probe import operands
-from fishbook.engine.probe.frames import source_of
+from fishbook.engine.probe.frames import quote, source_of
 
 REMOVED_FROM_NUMPY = {
     **{name: name for name in ("int", "float", "bool", "object", "str", "complex")},
@@ -30,16 +29,13 @@ REMOVED_FROM_NUMPY = {
     "mat": "np.array",
     "math": "the module math",
 }
-MODULES = {"np": "import numpy as np", "numpy": "import numpy", "math": "import math", "random": "import random"}
 
 
-def nearest(name: str, candidates: Iterable[str]) -> str | None:
-    by_case = {candidate.lower(): candidate for candidate in sorted(candidates) if candidate != name}
-    return next((by_case[match] for match in get_close_matches(name.lower(), by_case, 1, cutoff=0.66)), None)
-
-
-def did_you_mean(name: str, candidates: Iterable[str]) -> str:
-    return f" Did you mean `{near}`?" if (near := nearest(name, candidates)) else ""
+def nearest(name: str, candidates: Iterable[str], cutoff: float = 0.66) -> str | None:
+    """The closest in spelling. Of those that differ only in case, one that starts as `name` does."""
+    ordered = sorted(set(candidates) - {name}, key=lambda candidate: (candidate[0] == name[0], candidate))
+    by_case = {candidate.lower(): candidate for candidate in ordered}
+    return next((by_case[match] for match in get_close_matches(name.lower(), by_case, 1, cutoff)), None)
 
 
 def explain_name(error: BaseException, frame: FrameType) -> Cause | None:
@@ -47,8 +43,6 @@ def explain_name(error: BaseException, frame: FrameType) -> Cause | None:
         case UnboundLocalError():
             name = "".join(re.findall(r"'(\w+)'", str(error))[:1])
             return Cause("used-before-set", f"`{name}` is used before this function gives it a value.")
-        case NameError(name=str(name)):
-            return _variable(name, frame)
         case AttributeError(name=str(name), obj=owner) if owner is not None:
             return _attribute(name, owner, frame)
         case AttributeError() if removed := re.search(r"(?:`np\.|'numpy' has no attribute ')(\w+)", str(error)):
@@ -64,29 +58,6 @@ def explain_name(error: BaseException, frame: FrameType) -> Cause | None:
     return None
 
 
-def _variable(name: str, frame: FrameType) -> Cause:
-    if name == "self":
-        return missing_self(frame.f_code.co_name)
-    if "self" in frame.f_locals and hasattr(frame.f_locals["self"], name):
-        return Cause("missing-self", f"`{name}` belongs to the object, so it needs `self.` in front.")
-    if name in MODULES:
-        return Cause("missing-import", f"`{name}` is not imported. The file needs the line `{MODULES[name]}`.")
-    if name in ("exp", "log", "dot", "sqrt", "array", "zeros", "zeros_like", "maximum", "argmax", "mean", "sin", "cos"):
-        return Cause("missing-prefix", f"`{name}` belongs to NumPy, so it needs `np.` in front.")
-    exercises = [exercise.name for exercise in catalog.exercises()]
-    near = did_you_mean(name, frame.f_locals) or did_you_mean(
-        name, [*source_of(frame).setters, *exercises, *dir(builtins)]
-    )
-    if "self" in frame.f_locals and any(name in _variables(method) for method in methods(frame.f_locals["self"])):
-        return Cause("missing-self", f"`{name}` is a variable of another method, and ended with it. Keep it in `self`.")
-    if near:
-        return Cause("misspelt-name", f"Nothing is called `{name}`.{near}")
-    known = ", ".join(list(frame.f_locals)[:12])
-    return Cause(
-        "undefined-name", f"Nothing is called `{name}` here." + (f" The variables are: {known}." if known else "")
-    )
-
-
 def _attribute(name: str, owner: Any, frame: FrameType) -> Cause:
     if owner is np and name in REMOVED_FROM_NUMPY:
         return Cause(
@@ -98,7 +69,11 @@ def _attribute(name: str, owner: Any, frame: FrameType) -> Cause:
     kind = getattr(owner, "__name__", f"A value of type {type(owner).__name__}")
     if hasattr(np.ndarray, name) and isinstance(owner, list | tuple | int | float):
         return Cause("not-an-array", f"{kind} has no `{name}`. Only a NumPy array has.")
-    near = did_you_mean(name, dir(owner))
+    if isinstance(owner, str):
+        return Cause(
+            "loop-over-keys", f"This is text, which has no `{name}`. A loop over a dict gives its keys, not its values."
+        )
+    near = f" Did you mean `{match}`?" if (match := nearest(name, dir(owner))) else ""
     return Cause("misspelt-attribute" if near else "missing-attribute", f"{kind} has nothing called `{name}`.{near}")
 
 
@@ -108,11 +83,14 @@ def missing_attribute(name: str, owner: Any) -> Cause:
     own = {method.__name__: method for method in methods(owner)}
     if "__init__" not in own and (near := nearest("__init__", [n for n in own if n.startswith("_") or "init" in n])):
         return misspelt_init(near)
-    keepers = [method for method in own.values() if name in _variables(method)]
+    keepers = [method for method in own.values() if name in variables(method)]
     if any(name not in method.__code__.co_names for method in keepers):
-        return Cause("missing-self", f"`{name}` is a plain variable that ends with its method. Keep it in `self`.")
+        return Cause(
+            "missing-self",
+            f"`{name}` is only a variable of one method, so the object does not have it. Keep it in `self`.",
+        )
     present = [key for key, value in getattr(owner, "__dict__", {}).items() if value is not None]
-    parameters = _variables(own["__init__"]) if "__init__" in own else ()  # W is no misspelling of dW
+    parameters = variables(own["__init__"]) if "__init__" in own else ()  # W is no misspelling of dW
     if near := nearest(name, {*present, *own}.difference(parameters)):
         what = "misspelt-method" if near in own else "misspelt-attribute"
         return Cause(what, f"Your {kind} has no `{name}`, but it has `{near}`. Should they be the same name?")
@@ -139,8 +117,13 @@ def _call(function: str, said: str, frame: FrameType) -> Cause:
     if hasattr(frame.f_locals.get("self"), function):
         return Cause("missing-self", f"To call the object's own `{function}`, put `self.` in front.")
     kinds = [value.__name__ for value in operands.on_line(frame, frame.f_lineno).values() if isinstance(value, type)]
-    if (kind := function.partition(".")[0]) in kinds:
-        return Cause("class-not-instance", f"This is the class {kind} itself. To make a layer, write {kind}().")
+    kind, _, method = function.partition(".")
+    if f"self.{method}(self" in quote(frame, frame.f_lineno):
+        return Cause("extra-self", f"Python passes `self` to {method} by itself. Leave it out of the brackets.")
+    if kind in kinds and "takes no arguments" in said and kind.lower() in [e.name for e in catalog.exercises()]:
+        return Cause("misspelt-name", f"`{kind}` is the class. The function is `{kind.lower()}`.")
+    if kind in kinds and method not in ("", "__init__"):
+        return Cause("class-not-instance", f"This is the class {kind} itself. Where it was stored, write {kind}().")
     return Cause("wrong-arguments", f"This call does not fit the function: {said}.")
 
 
@@ -150,7 +133,7 @@ def methods(owner: Any) -> list[Any]:
     return [member for kind in classes for member in vars(kind).values() if hasattr(member, "__code__")]
 
 
-def _variables(method: Any) -> tuple[str, ...]:
+def variables(method: Any) -> tuple[str, ...]:
     return tuple(name for name in method.__code__.co_varnames if name not in _inner_functions(method))
 
 

@@ -24,7 +24,7 @@ class Observation:
     warning: str = ""
     returned_nothing: list[str] = field(default_factory=list)
     changed_input: list[str] = field(default_factory=list)
-    stood_in: bool = False
+    stood_in: list[str] = field(default_factory=list)  # ids of the exercises for which the reference did
     # These two never leave the process that made them.
     calls: list[Call] = field(default_factory=list)
     exception: BaseException | None = None
@@ -38,8 +38,8 @@ class Observation:
     def from_json(cls, data: Any) -> "Observation":
         """It may come from a student's process, so anything but the right form is a ValueError."""
         match data:
-            case [value, crash, str(output), str(warning), list(silent), list(changed), bool(stood_in)]:
-                silent, changed = list(map(_text, silent[:20])), list(map(_text, changed[:20]))
+            case [value, crash, str(output), str(warning), list(silent), list(changed), list(stood_in)]:
+                silent, changed, stood_in = (list(map(_text, names[:20])) for names in (silent, changed, stood_in))
                 value, crash = plain.from_json(value), _crash(crash)
                 return cls(value, crash, _text(output), _text(warning), silent, changed, stood_in)
         raise ValueError("not an observation")

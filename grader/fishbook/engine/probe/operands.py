@@ -1,6 +1,8 @@
 """Look at the values on the line where the learner's code stopped."""
 
 import ast
+import itertools
+import re
 from types import FrameType
 from typing import Any
 
@@ -52,12 +54,18 @@ def shapes(values: dict[str, Any]) -> str:
     )
 
 
-def explain_none(values: dict[str, Any], frame: FrameType, said: str) -> Cause | None:
-    if "NoneType" not in said:
-        return None
+def wants_matrix_product(values: dict[str, Any], line: str) -> bool:
+    arrays = [value for value in values.values() if isinstance(value, np.ndarray) and value.ndim]
+    fit = any(right.ndim == 2 and left.shape[-1] == len(right) for left, right in itertools.permutations(arrays, 2))
+    return fit and "*" in line and not re.search(r"@|dot|matmul|\*\*", line)
+
+
+def explain_none(values: dict[str, Any], frame: FrameType, said: str, in_stand_in: bool) -> Cause | None:
     from fishbook.engine.probe.names import missing_attribute
 
     empty = [text for text, value in values.items() if value is None]
+    if "NoneType" not in said and not (empty and in_stand_in):
+        return None
     for text in empty:
         if text.startswith("self.") and text[5:].isidentifier():
             return missing_attribute(text[5:], frame.f_locals["self"])
@@ -70,7 +78,4 @@ def is_in_while(frame: FrameType, line: int) -> bool:
 
 
 def _around(frame: FrameType, line: int) -> list[ast.stmt]:
-    statements = [s for s in source_of(frame).statements if s.filename == frame.f_code.co_filename]
-    spanning = [s for s in statements if s.node.lineno <= line <= (getattr(s.node, "end_lineno", 0) or 0)]
-    nodes = [node for statement in spanning for node in statement.nodes if isinstance(node, ast.stmt)]
-    return [node for node in nodes if node.lineno <= line <= (node.end_lineno or 0) and node.end_col_offset]
+    return source_of(frame).nodes_around(frame.f_code.co_filename, line)

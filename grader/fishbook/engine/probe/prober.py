@@ -37,6 +37,7 @@ class Request(NamedTuple):
     seed: int
     full: bool = False
     notes: bool = False  # run the ungraded probes, not the graded ones
+    early: bool = False  # read the script's variables as they were where the answer is defined
     timed_out: bool = False  # an earlier try ran out of time, so this one gets little
 
     @property
@@ -70,7 +71,7 @@ def probe_here(library: Library, request: Request) -> list[Observation]:
             program = load(library, request)  # afresh, so that no check finds what another left in a global
             program.clock.start(request.seconds)
             observations.append(observe(program.exercise, check, request.seed, program.answer, program.clock))
-            observations[-1].stood_in = program.stood_in
+            observations[-1].stood_in = sorted(exercise.id for exercise in program.stood_in)
             if isinstance(observations[-1].exception, OutOfTime):
                 request = request._replace(timed_out=True)
     return observations
@@ -78,7 +79,9 @@ def probe_here(library: Library, request: Request) -> list[Observation]:
 
 def load(library: Library, request: Request) -> Program:
     homes = {catalog.by_id(id): (library.source(PurePath(path)), name) for id, (path, name) in request.homes.items()}
-    return Program(library, catalog.by_id(request.exercise), [catalog.by_id(id) for id in request.given], homes)
+    return Program(
+        library, catalog.by_id(request.exercise), [catalog.by_id(id) for id in request.given], homes, request.early
+    )
 
 
 def observe(

@@ -78,6 +78,7 @@ class Surroundings:
         try:
             with (
                 warnings.catch_warnings(action="ignore"),
+                np.printoptions(),
                 np.errstate(all="call", under="ignore", call=self._numpy_warns),
             ):
                 yield

@@ -20,6 +20,8 @@ def explain_syntax(error: SyntaxError, source: Source) -> Cause:
         return Cause("tabs-and-spaces", f"{message}\n{line}")
     if isinstance(error, IndentationError):
         return Cause("wrong-indent", f"A line is not indented as Python expects: {error.msg}.\n{line}")
+    if error.msg == "invalid decimal literal":
+        return Cause("syntax-error", f"A number runs into a name here. A product needs its *, as in 2 * h.\n{line}")
     return Cause("syntax-error", f"Python cannot read this line. Syntax error: {error.msg}\n{line}")
 
 
