@@ -148,7 +148,9 @@ class Adam:
         W = W - lr * m_hat / (sqrt(v_hat) + 1e-7)
 
     Averages that start at 0 are too small at first, and the two divisions
-    correct that bias. You may fold them into lr instead, as the book's code does.
+    correct that bias. You may fold them into lr instead, as the book's code does:
+    step with m and v, and lr * sqrt(1 - beta2 ** t) / (1 - beta1 ** t).
+
     The 1e-7 keeps the result finite where g has always been 0. Any tiny number
     up to 1e-4 will do there, or one up to 1e-7 inside the square root.
 
@@ -270,7 +272,7 @@ class BatchNormalization:
         In training (train_flg is True), mean and var are this batch's, and each
         running value moves a little towards the batch's:
 
-            running = momentum * running + (1 - momentum) * the batch's
+            running = momentum * running + (1 - momentum) * batch_value
 
         At test time (train_flg is False), the batch may be a single row. Then
         mean and var are the running values, which stay as they are.
@@ -288,8 +290,9 @@ class BatchNormalization:
         ### END SOLUTION
 
     def backward(self, dout: Array) -> Array:
-        """Set self.dgamma and self.dbeta afresh, and return dx. It follows a training forward.
+        """Set self.dgamma and self.dbeta afresh, and return dx.
 
+        It is called after a forward in training, and needs that call's x_hat and std.
         dbeta is the sum of dout, and dgamma is the sum of dout * x_hat.
 
         One element of x reaches the output by three roads: directly, through
@@ -378,9 +381,9 @@ class Dropout:
         ### END SOLUTION
 
     def backward(self, dout: Array) -> Array:
-        """Treat dout just as the latest forward, which was in training, treated x.
+        """Return dout, with 0 in the places that the latest forward dropped.
 
-        Drop the same places, and scale the rest in the same way.
+        That forward was in training. If it scaled what it kept, scale dout too.
         """
         ### BEGIN SOLUTION
         return dout * self.is_kept
@@ -476,8 +479,8 @@ class DeeperNet:
 
         Go forward with train_flg True, then backward through every layer, as in
         chapter 5. Add weight_decay's gradient to that of each W. Leave params as
-        they are. (A block's b gets a gradient of 0, because BatchNormalization
-        takes away any shift along with the mean.)
+        they are. (The gradient of a block's b comes out as nearly 0 by itself,
+        because BatchNormalization takes away any shift along with the mean.)
         """
         ### BEGIN SOLUTION
         self.last_layer.forward(self.predict(x, True), t)

@@ -14,7 +14,8 @@ and down. A window that would stick out is left out, so the number of places is:
 
 When all of this chapter passes, ch07.mnist trains your SimpleConvNet with your
 Adam from chapter 6. It sees over 10,000 images, so let NumPy handle the whole
-batch at once. A Python loop over every single number would take minutes.
+batch at once. Loops over the places of a window are fine; a Python loop over
+every single number would take minutes.
 """
 
 from typing import Any
@@ -46,6 +47,9 @@ def im2col(input_data: Array, filter_h: int, filter_w: int, stride: int = 1, pad
     sides. A row is one window, ordered by channel, then row, then column. The
     rows are ordered by image, then output row, then output column. Neither the
     images nor the windows need be square.
+
+    np.pad adds the zeros. For each place of the window, one slice then cuts it
+    from all images and all channels at once.
 
     >>> image = np.array([[1.0, 2.0, 3.0], [4.0, 5.0, 6.0], [7.0, 8.0, 9.0]])
     >>> im2col(image.reshape(1, 1, 3, 3), 2, 2)
@@ -205,6 +209,7 @@ class Pooling:
         """Return the largest number of each window, and remember where it was. Do not change x.
 
         A row of im2col holds the windows of all C channels, one after another.
+        So the largest numbers come in the order (N, out_h, out_w, C).
         """
         ### BEGIN SOLUTION
         N, C, height, _ = self.x_shape = x.shape
@@ -221,7 +226,8 @@ class Pooling:
         """Return dx: each number of dout goes to the pixel that was largest in its window.
 
         A pixel that won several windows gets the sum, and one that won none gets
-        0. If pixels tie, pick one of them. Ties are not graded.
+        0. If pixels tie, pick one of them. Ties are not graded. Put each number in
+        its place in a matrix of zeros shaped like the windows, and call col2im.
         """
         ### BEGIN SOLUTION
         dwindows = np.zeros((dout.size, self.pool_h * self.pool_w))
@@ -328,8 +334,9 @@ class SimpleConvNet:
     def numerical_gradient(self, x: Array, t: Array) -> dict[str, Array]:
         """Return the numerical gradient of the loss, with the keys and shapes of params.
 
-        With it, your gradient_check of chapter 5 can test a small SimpleConvNet,
-        if your numerical_gradient of chapter 4 takes arrays with four axes.
+        With it, your gradient_check of chapter 5 can test a small SimpleConvNet.
+        W1 has four axes, and chapter 4 asked for two: before you trust the result,
+        make sure that `fishbook check --only numerical_gradient` has no note on that.
         """
         ### BEGIN SOLUTION
         grads = {}

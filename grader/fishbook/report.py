@@ -147,8 +147,8 @@ def _notes(results: Sequence[Result], most: int | None = None) -> Iterator[Line]
         yield Line(NOTES)
         for text in (f"{result.exercise.id}: {note}" for result in shown for note in result.notes):
             yield from map(Line, textwrap.wrap(text, width(), initial_indent="  ", subsequent_indent="    "))
-        if earlier := len(noted) - len(shown):
-            yield Line(f"  Notes on {earlier} more, one at a time: {command('check --only NAME')}")
+        if earlier := noted[: -len(shown)]:
+            yield Line(f"  Earlier ones have notes too: {command(f'check --only {earlier[-1].exercise.id}')}")
 
 
 def _paragraph(text: str, indent: int, colour: Colour = None) -> Iterator[Line]:

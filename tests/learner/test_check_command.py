@@ -57,7 +57,8 @@ def test_when_nothing_is_found_it_names_the_near_miss():
 
 def test_the_json_has_the_documented_shape_and_nothing_else_is_printed(tmp_path):
     (tmp_path / "notes").mkdir()
-    code = "import numpy as np\ndef softmax(x):\n    print(x); breakpoint(); import os, pdb; pdb.set_trace(); os.system('echo hi')\n"
+    code = "import numpy as np\ndef softmax(x):\n    print(x); breakpoint()\n"
+    code += "    import os, pdb; pdb.set_trace(); os.system('echo hi')\n"
     code += "    e = np.exp(x - x.max())\n    return e / e.sum()"
     (tmp_path / "notes" / "act.py").write_text(code)
     status, found = check("notes", cwd=tmp_path)

@@ -92,6 +92,15 @@ CASES = [
     (edited("ch04.TwoLayerNet", "lambda _: self", "self"), "value-for-function", "function f"),
     (edited("ch04.simpleNet", "self.predict(x)", "self.predict(self, x)"), "extra-self", "self"),
     (edited("ch03.forward", "x @", "x *"), "shapes-do-not-fit", "matrix product"),
+    (
+        edited(
+            "ch04.train",
+            ", train_accuracies, test_accuracies = [], [], []",
+            " = train_accuracies = test_accuracies = []",
+        ),
+        "one-object-two-names",
+        "",
+    ),
     # Wrong in only one of the forms that the docstring names.
     (edited("ch04.cross_entropy_error", "1e-7))", "1e-7 * (len(y) == 1)))"), "no-guard", ""),
     (edited("ch04.cross_entropy_error", "np.size(t) != y.size", "t.shape[-1] != y.shape[-1]"), "one-hot-only", ""),

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from fishbook.engine import catalog
 from fishbook.engine.exercise import Check, Exercise
 from fishbook.engine.judge import known
@@ -69,7 +71,8 @@ class Marker:
 
             diagnosis = Diagnosis(result.exercise, definition, self.seed, seen, failed)
             for check in failed:
-                cause, evidence = diagnosis.cause(check), diagnosis.evidence(check)
+                with np.errstate(all="ignore"):  # wrong answers are full of NaN and inf
+                    cause, evidence = diagnosis.cause(check), diagnosis.evidence(check)
                 checks[check] = CheckResult(check.sentence, False, *cause, evidence, _start(seen[check].output))
                 checks[check].exception = seen[check].exception
         result.checks = list(checks.values())

@@ -104,6 +104,7 @@ for exercise, body, last in [
 forward.slip(
     "softmax-on-output", "A softmax is applied to the output. Here it stays as it is.", ("identity_function", "softmax")
 )
+forward.slip("wrong-bias", "Layer 3 adds the bias of layer 2.", ('"b3"', '"b2"'))
 forward.slip("x-into-layer-3", "Layer 3 gets x, but should get the output of layer 2.", ("z2 @", "x @"))
 forward.slip(
     "ignores-network",

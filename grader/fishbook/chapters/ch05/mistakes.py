@@ -157,6 +157,11 @@ slip(
 
 slip, DB, DW = Affine.slip, "dout.sum(axis=0)", "self.x.T @ dout"
 slip("no-bias", "forward never adds b.", (" + self.b", ""))
+slip(
+    "bias-inside-product",
+    "b is added to W before the product. Check the brackets.",
+    ("self.W + self.b", "(self.W + self.b)"),
+)
 slip("bias-subtracted", "forward subtracts b, but should add it.", ("+ self.b", "- self.b"))
 slip("bias-multiplied", "forward multiplies by b, but should add it.", ("+ self.b", "* self.b"))
 slip("order", "In forward, the factors of the product are in the wrong order.", ("self.x @ self.W", "self.W @ self.x"))
@@ -307,6 +312,7 @@ slip(
     ("dout = layer.backward", "layer.backward"),
 )
 slip("returns-parameters", "gradient returns the weights themselves, not their gradients.", (".dW", ".W"))
+slip("returns-parameters", "gradient returns the biases themselves, not their gradients.", (".db", ".b"))
 slip("same-layer-twice", "Both pairs of gradients come from the first Affine layer.", ("second.d", "first.d"))
 slip("same-layer-twice", "Both pairs of gradients come from the second Affine layer.", ("first.d", "second.d"))
 

@@ -168,6 +168,12 @@ slip(
     ("(1 - self.beta2) * ", ""),
 )
 slip("betas-swapped", "beta1 and beta2 have changed places.", ("= beta1", "= (beta2)"), ("= beta2", "= beta1"))
+slip(
+    "beta1-twice",
+    "v is averaged with beta1. It has a setting of its own.",
+    ("self.beta2 * self.v", "self.beta1 * self.v"),
+    ("(1 - self.beta2) * g", "(1 - self.beta1) * g"),
+)
 slip("beta1-twice", "v is averaged with beta1. It has a beta of its own.", ("= beta2", "= beta1"))
 slip(
     "fixed-betas",

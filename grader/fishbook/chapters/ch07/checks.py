@@ -110,7 +110,7 @@ check_sliding_layer(Pooling, _pools, [], POOL_CASES, small=Windows((1, 2, 2, 6),
 check_leaves_x(Pooling, (1, 2, 2, 4), 2, 2, 2)
 
 
-@Pooling.note("pad does not work. It should add zeros as in im2col, and out_h and out_w should count them.")
+@Pooling.note("Only pad = 0 works. To take other values, add zeros as in im2col and count them in out_h and out_w.")
 def padded(Pooling: Subject, rng: Generator) -> Any:
     _, x, dout = _pools(Windows((2, 3, 3, 6), 3, 2, pad=1), rng)
     layer = Pooling(3, 2, 1, 1)

@@ -93,16 +93,18 @@ def check_conv_net(network: Exercise) -> None:
         _filled(net, **{key: rng.uniform(0.5, 1, 1) for key in ("W1", "b1", "W2", "b2")}, W3=np.array([0.2, -0.3]))
         return net.numerical_gradient(rng.permutation(12).reshape(3, 1, 2, 2) / 8, one_hot(np.array([1, 0, 1]), 2))
 
-    @network.note("With no arguments, it should be the book's network: 28 by 28 images, 30 filters of 5 by 5.")
+    @network.note("With no arguments, this is not the book's network: 28 by 28 images, 30 filters of 5 by 5.")
     def defaults(Net: Subject, rng: Generator) -> Any:
         return {key: np.shape(param) for key, param in Net().params.items()}
 
-    @network.note("accuracy takes one-hot t only. With plain labels it goes wrong.")
+    @network.note("accuracy takes one-hot t only. Integer labels would need a few more lines.")
     def labels(Net: Subject, rng: Generator) -> float:
         net, x, _ = _prepared(Net, rng, 6)
         return net.accuracy(x, _mostly_right(net, x), 3)
 
-    @network.note("accuracy goes wrong when the last batch is short. With under 100 images, that is the only batch.")
+    @network.note(
+        "accuracy counts whole batches only, and misses a short last one. With under 100 images, that is the only batch."
+    )
     def short_batch(Net: Subject, rng: Generator) -> float:
         net, x, _ = _prepared(Net, rng, 7)
         return net.accuracy(x, one_hot(_mostly_right(net, x), CLASSES), 3)

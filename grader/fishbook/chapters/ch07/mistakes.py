@@ -75,6 +75,11 @@ slip(
     "The height is used for the width too. The images need not be square.",
     ("0, padded_w", "0, padded_h"),
 )
+slip(
+    "width-from-filter-height",
+    "out_w is worked out from the filter's height, not its width.",
+    ("padded_w - filter_w", "padded_w - filter_h"),
+)
 slip("first-image-only", "Every image gives the windows of the first.", ("= padded[:, :,", "= padded[:1, :,"))
 slip("first-channel-only", "Every channel gives the windows of the first.", ("= padded[:, :,", "= padded[:, :1,"))
 slip(

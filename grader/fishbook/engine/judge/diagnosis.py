@@ -172,5 +172,9 @@ def _is_finite(value: object) -> bool:
 def _is_telling(seen: Observation) -> bool:
     """Many different mistakes crash alike, or give NaN, only zeros and ones, or a share such as 5 of 7."""
     arrays = [leaf for leaf in leaves(seen.value) if isinstance(leaf, np.ndarray)]
-    shares = [a for a in arrays if not a.ndim and np.isclose(a * np.arange(1, 50) % 1, 0, atol=1e-9).any()]
-    return _is_finite(seen.value) and len(shares) < len(arrays) and any(((a != 0) & (a != 1)).any() for a in arrays)
+    return _is_finite(seen.value) and any(((a != 0) & (a != 1)).any() and not _is_share(a) for a in arrays)
+
+
+def _is_share(array: np.ndarray) -> bool:
+    multiples = array * np.arange(1, 50) if not array.ndim and 0 < array < 1 else np.array([0.5])
+    return bool((np.abs(multiples - multiples.round()) < 1e-9).any())

@@ -47,6 +47,9 @@ class Text:
                             return self._at(last, "return-inside-loop", message)
                     case ast.Return(ast.Tuple([ast.Constant(0), ast.BinOp(ast.Constant(int()))])):
                         return self._at(node, "decimal-comma", "A comma makes a pair. A decimal is written 0.5.")
+                    case ast.Assign([_, _, *_], ast.Dict(keys=[]) | ast.List(elts=[])):
+                        message = "This makes one dict or list with several names. Each needs one of its own."
+                        return self._at(node, "one-object-two-names", message)
                     case ast.FunctionDef(function.name) if node is not function:
                         message = f"This `def {function.name}` is inside another one. Keep just one of the two lines."
                         return self._at(node, "defined-twice", message)

@@ -61,10 +61,10 @@ def explain(error: BaseException, exercise: Exercise) -> Crash:
 def _without_end(error: BaseException, frames: list[tuple[FrameType, int]], exercise: Exercise) -> Cause:
     """The end can come in any helper. The loop, or the call that comes round again, is the place to look."""
     if isinstance(error, RecursionError):
-        place = max(frames[-20:], key=lambda at: f"{at[0].f_code.co_name}(" in quote(*at))
-        same_name = f"self.{place[0].f_code.co_name}(" in quote(*place)
-        advice = " With `self.` in front, that is this method itself." * same_name
-        return Cause("endless-recursion", f"A function calls itself without end.{advice}\n{quote(*place)}")
+        called = {f"{frame.f_code.co_name}(" for frame, _ in frames[len(frames) // 2 : -10]}
+        line = max((quote(*place) for place in frames[-20:]), key=lambda line: any(name in line for name in called))
+        advice = " With `self.` in front, that is this method itself." * any(f"self.{name}" in line for name in called)
+        return Cause("endless-recursion", f"A function calls itself without end.{advice}\n{line}")
     if loops := [place for place in frames if operands.is_in_while(*place) and not exercise.parts]:
         message = "Your code ran out of time, and was stopped here. What ends this loop?"
         return Cause("endless-loop", f"{message}\n{quote(*loops[-1])}")
