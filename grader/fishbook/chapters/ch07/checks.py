@@ -15,7 +15,7 @@ from fishbook.chapters.recipes import Recipe, Stage, check_recipes
 from fishbook.chapters.toolbox import Array, Generator, Subject, check_leaves_x, numbers
 from fishbook.engine.exercise import Chapter, Exercise, Probe
 
-chapter = Chapter("ch07_convolution", "Convolutional networks")
+chapter = Chapter("ch07_convolution", "Convolution")
 
 Case = tuple[str, Windows]  # what is special about it, as the learner reads it
 SIMPLEST = ("one image with one channel", Windows((1, 1, 3, 4), 2, 2))

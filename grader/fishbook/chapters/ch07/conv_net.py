@@ -102,9 +102,7 @@ def check_conv_net(network: Exercise) -> None:
         net, x, _ = _prepared(Net, rng, 6)
         return net.accuracy(x, _mostly_right(net, x), 3)
 
-    @network.note(
-        "accuracy counts whole batches only, and misses a short last one. With under 100 images, that is the only batch."
-    )
+    @network.note("accuracy misses a short last batch. With under 100 images, that is the only batch.")
     def short_batch(Net: Subject, rng: Generator) -> float:
         net, x, _ = _prepared(Net, rng, 7)
         return net.accuracy(x, one_hot(_mostly_right(net, x), CLASSES), 3)
