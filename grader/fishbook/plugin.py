@@ -1,8 +1,11 @@
 """The pytest plugin's door. Every pytest run on the machine loads it, so it does nothing outside a workspace."""
 
 import os
-from collections.abc import Generator
+import sys
+from collections.abc import Generator, Sequence
+from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
+from types import ModuleType
 
 import pytest
 
@@ -31,10 +34,20 @@ def pytest_collect_file(
 ) -> Generator[None, list[pytest.Collector], list[pytest.Collector]]:
     collectors = yield
     if file_path.match("ch[0-9][0-9]_*.py") and _is_workspace(file_path.parent):
+        if PlainImports not in sys.meta_path:
+            sys.meta_path.insert(0, PlainImports)
         from fishbook.pytest_items import collectors_for
 
         return collectors_for(file_path, parent, collectors)
     return collectors
+
+
+class PlainImports:
+    """pytest would compile all of a plugin's package anew, to rewrite its asserts. The learner would wait for that."""
+
+    @staticmethod
+    def find_spec(name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
+        return PathFinder.find_spec(name, path) if name.startswith("fishbook.") else None
 
 
 def _is_workspace(folder: Path) -> bool:
