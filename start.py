@@ -18,6 +18,11 @@ ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 
 
+def step(*command: str) -> None:
+    if subprocess.call(command, cwd=ROOT):
+        sys.exit("Setting up failed; the lines above say why. Put that right and run this again.")
+
+
 def set_up(extras: str) -> None:
     # The stamp changes with the dependencies and with the folder, since an environment cannot be moved.
     stamp = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + os.fsencode(ROOT)).hexdigest()
@@ -25,13 +30,12 @@ def set_up(extras: str) -> None:
     if PYTHON.exists() and done.exists() and done.read_text() == stamp:
         return
     print("Setting up .venv. This needs the internet, once, and takes a minute or so.", flush=True)
-    for step in (
-        [sys.executable, "-m", "venv", str(ENVIRONMENT)],
-        [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--editable", f".{extras}"],
-        [str(PYTHON), "-m", "compileall", "-q", "grader", "solutions"],  # as pip does for a wheel
-    ):
-        if subprocess.call(step, cwd=ROOT):
-            sys.exit("Setting up failed; the lines above say why. Put that right and run this again.")
+    step(sys.executable, "-m", "venv", str(ENVIRONMENT))
+    step(str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--editable", f".{extras}")
+    # pip stores the kit's folder as UTF-8, which Python 3.11 on Windows misreads if the name is Chinese or Japanese.
+    for pointer in ENVIRONMENT.glob("**/site-packages/*fishbook*.pth"):
+        pointer.write_text(os.path.relpath(ROOT / "grader", pointer.parent) + "\n")
+    step(str(PYTHON), "-m", "compileall", "-q", "grader", "solutions")  # as pip does for a wheel
     done.write_text(stamp)
 
 

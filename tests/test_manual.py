@@ -33,6 +33,9 @@ def test_the_readmes_first_command_sets_up_and_prints_what_the_readme_shows(clon
     done = run("start.py", cwd=clone, timeout=600)
     assert done.returncode == 1
     assert re.sub(r"\((py|python)\S* start", "(python3 start", done.stdout).endswith(shown)
+    assert [path.read_bytes().isascii() for path in clone.glob(".venv/[Ll]ib/**/*fishbook*.pth")] == [True]
+    (clone / "mine.py").write_text("from fishbook import load_mnist\nprint(load_mnist()[1][1][:3])")
+    assert run("start.py", "mine.py", cwd=clone).stdout == "[7 2 1]\n"
     done = run("start.py", "hint", "AND", cwd=clone)
     assert (done.returncode, "Setting up" in done.stdout, "Hint 1 of 3" in done.stdout) == (0, False, True)
 

@@ -81,6 +81,12 @@ class Tutor:
             self.works[folder] = Workspace(folder).work(Marker(full=self.config.getoption("--full", False)))
         return self.works[folder]
 
+    def pytest_collection_finish(self) -> None:
+        if self.config.getoption("--full", False) and (
+            terminal := self.config.pluginmanager.get_plugin("terminalreporter")
+        ):
+            terminal.write_line(report.FULL)  # type: ignore[attr-defined]
+
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_makereport(self, item: pytest.Item) -> Generator[None, pytest.TestReport, pytest.TestReport]:
         outcome = yield

@@ -15,6 +15,7 @@ from fishbook.engine.results import CheckResult, Result
 Colour = Literal["green", "red", "yellow", "cyan"] | None
 
 WIDEST = 100
+FULL = "With --full, each mnist item trains for up to a few minutes."
 NOTES = "Notes, which go beyond the exercise and cost no points:"
 HEADINGS: dict[str, tuple[str, Colour]] = {
     "passed": ("PASSED", "green"),

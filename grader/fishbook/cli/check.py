@@ -36,6 +36,8 @@ def command(paths: tuple[Path, ...], only: tuple[str, ...], as_json: bool, full:
     """
     for path in (path for path in paths if not path.exists()):
         raise FishbookError(f"{path} does not exist. To check one exercise: {report.command('check --only NAME')}")
+    if full:
+        click.echo(report.FULL, err=True)
     try:
         with _nothing_but_json() if as_json else nullcontext():
             found = survey(paths or [Workspace.here().folder], only, Marker(full=full))

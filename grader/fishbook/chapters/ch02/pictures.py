@@ -39,7 +39,7 @@ def xor(figure: Figure, own: Any) -> None:
     for ax, name in zip(tries, ["OR", "NAND"], strict=True):
         gate = getattr(own, name)
         _shade(ax, gate)
-        _corners(ax, own.XOR, f"Your {name}: one corner is wrong")
+        _corners(ax, own.XOR, f"Your {name}: one corner is not XOR")
         wrong = [corner for corner in CORNERS if gate(*corner) != own.XOR(*corner)]
         ax.scatter(*np.transpose(wrong), s=1100, facecolors="none", edgecolors=RED, linewidths=2.5)
     _shade(solved, own.XOR)

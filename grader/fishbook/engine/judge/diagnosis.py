@@ -80,9 +80,7 @@ class Diagnosis:
 
     def evidence(self, check: Check) -> list[str]:
         crash = self.seen[check].crash
-        return (
-            [] if crash and crash.is_certain else evidence.show(self._expected(check).calls, self._differences(check))
-        )
+        return [] if crash and crash.is_certain else evidence.show(self._expected(check), self._differences(check))
 
     def _differences(self, check: Check) -> list[Difference]:
         if self.seen[check].crash or check.rule:

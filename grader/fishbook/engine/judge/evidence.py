@@ -8,14 +8,19 @@ import numpy as np
 
 from fishbook.engine.judge.compare import Absent, Difference
 from fishbook.engine.judge.patterns import form
+from fishbook.engine.probe.observation import Observation
 from fishbook.engine.probe.subject import Call
 
 MOST_CALLS = 4
 MOST_NUMBERS = 30
-WIDTH = 90
+WIDTH = 76  # with its indent, a line fits a terminal of 80 columns
 
 
-def show(calls: list[Call], found: list[Difference]) -> list[str]:
+def show(reference: Observation, found: list[Difference]) -> list[str]:
+    calls, labels = reference.calls, list(reference.value) if isinstance(reference.value, dict) else []
+    is_one_call_each = len(labels) == len(calls) > 1 and len({call.name for call in calls}) == 1
+    if is_one_call_each and found and found[0].label in labels and "(" not in found[0].label:
+        calls, found = [calls[labels.index(found[0].label)]], [found[0]._replace(label="")]
     lines = [_call(call) for call in calls] if len(calls) <= MOST_CALLS else []
     if found and all(label and isinstance(expected, np.ndarray) and not expected.ndim for label, _, expected in found):
         rows = [f"{label}: {row}" for label, *pair in found[:4] for row in _side_by_side(*pair)[:1]]
