@@ -18,7 +18,9 @@ WRITTEN = [exercise for exercise in catalog.exercises() if not exercise.parts]  
 
 def run(*args, cwd, env=(), **options):
     """Run Python with these arguments, as a user would: outside this pytest run and its settings."""
-    inherited = {key: value for key, value in os.environ.items() if not key.startswith(("PYTEST_", "FISHBOOK_"))}
+    inherited = {
+        key: value for key, value in os.environ.items() if not key.startswith(("PYTEST_", "FISHBOOK_", "TOX_"))
+    }
     options = {"encoding": "utf-8", "input": "", "timeout": 300} | options
     environment = inherited | {"PYTHONIOENCODING": "utf-8", "COLUMNS": "100"} | dict(env)
     return subprocess.run([sys.executable, *map(str, args)], cwd=cwd, env=environment, capture_output=True, **options)

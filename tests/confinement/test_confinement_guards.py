@@ -173,7 +173,7 @@ def test_no_socket_reaches_a_listener(child, control, tmp_path_factory, place, k
         "socket.socketpair()",
         "os.waitpid(os.fork() or os._exit(0), 0)",
         "import subprocess; subprocess.run([sys.executable, '-V'])",
-        "os.memfd_create('memory')",
+        "libc('memfd_create', b'memory', 0)",
         "import mmap; mmap.mmap(-1, 4096, mmap.MAP_SHARED)",
         "libc('prctl', 1, 0)",  # stop dying with the template
     ],
@@ -187,7 +187,7 @@ def test_no_new_processes_or_unmeasured_memory(child, control, action):
     [
         "os.kill(pid, signal.SIGCONT)",
         "libc('tgkill', pid, pid, 0)",
-        "os.close(os.pidfd_open(pid))",
+        "os.close(libc('syscall', 434, pid, 0))",  # pidfd_open, which some builds of Python lack
         "fcntl.fcntl(os.pipe()[0], fcntl.F_SETOWN, pid)",
         "resource.prlimit(pid, resource.RLIMIT_NOFILE, resource.prlimit(pid, resource.RLIMIT_NOFILE))",
         "os.setpriority(os.PRIO_PROCESS, pid, os.getpriority(os.PRIO_PROCESS, pid))",

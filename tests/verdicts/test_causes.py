@@ -181,7 +181,7 @@ def test_checks_that_fail_because_of_one_crash_all_name_it(answer, name):
 
 
 def test_an_unknown_mistake_gets_no_name():
-    result = marked("def sigmoid(x):\n    return np.cos(x) + 7")["ch03.sigmoid"]
+    result = marked("def sigmoid(x):\n    version = 2\n    return np.cos(x) + 7")["ch03.sigmoid"]
     assert [(check.passed, check.mistake) for check in result.checks] == [(False, None)] * 2
 
 

@@ -21,7 +21,8 @@ def exit_after(pid: int) -> None:
 
 
 def main() -> None:
-    with open(os.dup(0), "rb") as requests, open(os.dup(1), "wb") as replies:
+    # The caller reads the log once the replies end, so they stay open until any traceback has been written.
+    with open(os.dup(0), "rb") as requests, open(os.dup(1), "wb", closefd=False) as replies:
         silence(0, 1)
         plan = read_plan()
         threading.Thread(target=exit_after, args=(plan["caller"],), daemon=True).start()

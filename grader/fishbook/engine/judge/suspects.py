@@ -71,7 +71,10 @@ class Text:
                 if self.definition.source.is_variable(node.id) and node.id not in _own_names(function):
                     message = f"`{node.id}` is no variable of this function, so it is taken from the script around it."
                     return self._at(node, "script-variable", message)
-            assigned = {inner for node in _nodes(function) if isinstance(node, ast.Assign) for inner in _nodes(node)}
+            worked_out = (
+                n for n in _nodes(function) if isinstance(n, ast.Assign) and not isinstance(n.value, ast.Constant)
+            )
+            assigned = {inner for node in worked_out for inner in _nodes(node)}
             for node in names:
                 if node in assigned and node.id not in read and not node.id.startswith("_"):
                     message = f"`{node.id}` gets a value here, but is never used. Where should it be?"
