@@ -85,7 +85,7 @@ class Tutor:
         if self.config.getoption("--full", False) and (
             terminal := self.config.pluginmanager.get_plugin("terminalreporter")
         ):
-            terminal.write_line(report.FULL)  # type: ignore[attr-defined]
+            terminal.write_line(report.FULL)
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_makereport(self, item: pytest.Item) -> Generator[None, pytest.TestReport, pytest.TestReport]:
