@@ -12,7 +12,7 @@ from fishbook.engine.load.source import Definition
 from fishbook.engine.probe.observation import Observation
 from fishbook.engine.probe.plain import leaves
 
-MOST_SEARCHES = 3  # failing checks for which the whole catalogue is tried
+MOST_MISSES = 2  # failing checks on which the whole catalogue is tried in vain, before the search ends
 # What is seen at one line, but may have its cause at another.
 SYMPTOMS = {None, "wrong-shape", "shapes-do-not-fit", "float-for-integer", "index-out-of-range", "no-such-axis"}
 SYMPTOMS |= {"unfit-arguments", "missing-attribute", "value-is-none", "all-zeros"}
@@ -37,7 +37,7 @@ class Diagnosis:
         self.passed = [check for check in seen if check not in failed]
 
     def cause(self, check: Check) -> Cause:
-        crash, text = self.seen[check].crash, self._text(check)
+        crash, text = self.seen[check].crash, self._texts.get(check)
         if crash and crash.is_certain and crash.cause.name not in SYMPTOMS:
             return crash.cause
         (whole_match, part_match), in_values = self._from_catalogue, self._in_values(check)
@@ -62,9 +62,9 @@ class Diagnosis:
 
     def _follows_from(self, check: Check, symptom: Cause) -> Check | None:
         """An earlier check whose failure accounts for this one: the same error, or a method that this one uses."""
-        crash, text = self.seen[check].crash, self._text(check)
+        crash, text = self.seen[check].crash, self._texts.get(check)
         for earlier in self.failed[: self.failed.index(check)]:
-            other, other_text = self.seen[earlier].crash, self._text(earlier)
+            other, other_text = self.seen[earlier].crash, self._texts.get(earlier)
             if crash and (crash.in_check or (other and other.error == crash.error)):
                 return earlier
             is_within = text and other_text and other_text.functions.keys() < text.functions.keys()
@@ -106,9 +106,13 @@ class Diagnosis:
             return Cause("nothing-returned", f"{silent[0]} returned nothing (None). {advice}")
         return None
 
-    def _text(self, check: Check) -> suspects.Text | None:
-        called = {call.name for call in self._expected(check).calls}
-        return self.definition and suspects.Text(self.exercise, self.definition, called)
+    @cached_property
+    def _texts(self) -> dict[Check, suspects.Text]:
+        """The learner's code that each failing check runs. An end-to-end item has none of its own."""
+        if self.definition is None:
+            return {}
+        called = {check: {call.name for call in self._expected(check).calls} for check in self.failed}
+        return {check: suspects.Text(self.exercise, self.definition, names) for check, names in called.items()}
 
     def _argument_order(self, text: suspects.Text, check: Check) -> Cause | None:
         for mistake in text.reordered():
@@ -132,8 +136,9 @@ class Diagnosis:
         """The entry that accounts for every failing check; or else those that account for some."""
         open_checks = [check for check in self.failed if not ((c := self.seen[check].crash) and c.is_certain)]
         causes: dict[Check, Cause] = {}
+        misses = 0
         # A rule names its own cause, so its check is searched only if no other has failed.
-        for check in ([check for check in open_checks if not check.rule] or open_checks)[:MOST_SEARCHES]:
+        for check in [check for check in open_checks if not check.rule] or open_checks:
             # One NaN is much like another, and a rule knows what it was testing.
             if check in causes or (check.rule and not _is_finite(self.seen[check].value)):
                 continue
@@ -147,6 +152,8 @@ class Diagnosis:
             is_clear = len(best) == 1 or (best and len(matches[best[0]]) > len(matches[best[1]]))
             if is_clear and _is_telling(self.seen[check]):
                 causes = dict.fromkeys(matches[best[0]], best[0].cause) | causes
+            elif (misses := misses + 1) == MOST_MISSES:
+                break
         return {}, causes
 
     def _acts_alike(self, mistake: Mistake, check: Check) -> bool:
