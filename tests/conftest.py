@@ -1,7 +1,13 @@
+import os
+import sysconfig
+
 import pytest
 
 from fishbook.engine import catalog
 from fishbook.workspace import Workspace
+
+# As if the environment were activated: nbgrader looks for `alembic` on the PATH.
+os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", "")])
 
 
 @pytest.fixture
