@@ -1,7 +1,6 @@
 """Mark other people's work: their code is loaded and probed in a confined child, and judged out here."""
 
 import base64
-import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path, PurePath
@@ -10,6 +9,7 @@ from typing import Any
 from fishbook.confinement import Child, ChildFailed, Launcher
 from fishbook.engine import catalog
 from fishbook.engine.exercise import Cause, Chapter
+from fishbook.engine.load.clock import skip_breakpoints
 from fishbook.engine.load.library import Library
 from fishbook.engine.marking import Marker
 from fishbook.engine.probe.observation import Crash, Observation
@@ -38,13 +38,11 @@ class Examiner:
         self._launcher.__exit__(*error)
 
     @contextmanager
-    def work(self, files: Mapping[str, bytes], chapters: Sequence[Chapter] | None = None) -> Iterator[Work]:
+    def work(self, files: Mapping[str, bytes]) -> Iterator[Work]:
         """One student's files, by relative path. Results are worked out on demand, so ask inside the `with`."""
         with ExitStack() as children:
             prober = _ChildProber(files, lambda: children.enter_context(self._launcher.start()))
-            yield Work(
-                Marker(Library(files), self.seed, prober=prober), map(PurePath, files), chapters or self.chapters
-            )
+            yield Work(Marker(Library(files), self.seed, prober=prober), map(PurePath, files), self.chapters)
 
 
 class _ChildProber:
@@ -79,7 +77,7 @@ def get_ready(chapter_ids: list[str]) -> Callable[[Any], Any]:
             digits.raw_digits("train"), digits.raw_digits("t10k")
         else:
             observe(exercise, exercise.checks[0], 0, lambda part: part.reference)
-    sys.breakpointhook = lambda *_, **__: None  # nobody is there to debug
+    skip_breakpoints()
     library = Library({})
 
     def answer(message: Any) -> Any:

@@ -13,6 +13,7 @@ import click
 from fishbook import report
 from fishbook.engine import catalog
 from fishbook.engine.load import reading
+from fishbook.engine.load.clock import skip_breakpoints
 from fishbook.engine.load.library import Library
 from fishbook.engine.load.source import Source
 from fishbook.engine.marking import Marker
@@ -41,7 +42,7 @@ def check(name: str, points: float | None = None) -> Score | None:
     cells = _cells_run()
     if nbgrader_step:
         cells = _whole_notebook(cells)
-        sys.breakpointhook = lambda *_, **__: None  # nobody is there to debug
+        skip_breakpoints()
     library = Library()
     library.add(Source(NAME, reading.Document(cells, exercise.chapter.id)))
     with redirect_stderr(io.StringIO()):  # nbgrader gives no points to a cell that writes there

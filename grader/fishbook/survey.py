@@ -35,10 +35,10 @@ class Survey:
 def survey(targets: Sequence[Path], only: Sequence[str], marker: Marker) -> Survey:
     works, sources = _sort_out(targets, marker)
     offered = catalog.exercises() if sources or not works else [e for _, exercises in works for e in exercises]
-    by_chapter = [[exercise for exercise in offered if exercise.chapter.id == name] for name in only]
-    wanted = [
-        e for name, whole in zip(only, by_chapter, strict=True) for e in whole or [catalog.find(name, offered)]
-    ] or offered
+    whole_chapters = [exercise for exercise in offered if exercise.chapter.id in only]
+    chapter_ids = {exercise.chapter.id for exercise in whole_chapters}
+    named = [catalog.find(name, offered) for name in only if name not in chapter_ids]
+    wanted = named + whole_chapters or offered
     found = Survey(is_course_work=not sources)
     for work, exercises in works:
         asked = [exercise for exercise in exercises if exercise in wanted]
@@ -46,11 +46,8 @@ def survey(targets: Sequence[Path], only: Sequence[str], marker: Marker) -> Surv
         found.remarks += work.remarks(asked) + (Workspace(Path(work.files[0].parent)).misnamed() if asked else [])
     for source in sources:
         _add_own_file(found, source, wanted, marker)
-    if missed := [
-        e.id
-        for e in wanted
-        if only and e not in sum(by_chapter, []) and all(result.exercise is not e for result in found.results)
-    ]:
+    covered = {*whole_chapters, *(result.exercise for result in found.results)}
+    if missed := [exercise.id for exercise in named if exercise not in covered]:
         found.problems.append(f"Found no definition for {', '.join(missed)}.")
     elif not found.results:
         where = f"{len(sources)} file{'s' * (len(sources) != 1)}"

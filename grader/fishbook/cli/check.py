@@ -10,6 +10,7 @@ import click
 
 from fishbook import report
 from fishbook.cli.terminal import show
+from fishbook.engine.load.clock import skip_breakpoints
 from fishbook.engine.marking import Marker
 from fishbook.errors import FishbookError
 from fishbook.survey import survey
@@ -56,7 +57,7 @@ def command(paths: tuple[Path, ...], only: tuple[str, ...], as_json: bool, full:
 @contextmanager
 def _nothing_but_json() -> Iterator[None]:
     """No debugger's prompt, and what another program prints goes to standard error."""
-    sys.breakpointhook = lambda *_, **__: None
+    skip_breakpoints()
     standard_output = os.dup(1)
     os.dup2(2, 1)
     try:

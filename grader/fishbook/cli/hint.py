@@ -6,6 +6,7 @@ import click
 from fishbook import hints, report
 from fishbook.cli.terminal import show
 from fishbook.engine import catalog
+from fishbook.engine.load.clock import skip_breakpoints
 from fishbook.report import Line
 from fishbook.watch import focus
 from fishbook.workspace import Workspace
@@ -19,7 +20,7 @@ def command(name: str | None, step: int | None) -> None:
 
     With no ID, the hint is for the exercise that you are working on.
     """
-    sys.breakpointhook = lambda *_, **__: None  # a hint was asked for, not a debugger
+    skip_breakpoints()  # a hint was asked for, not a debugger
     if name and not Workspace.around(Path.cwd()):  # as for a reader who works in notebooks
         exercise = catalog.find(name)
         show([Line(exercise.id)])

@@ -46,8 +46,6 @@ def near_misses(source: Source, wanted: list[Exercise]) -> list[tuple[Exercise, 
 
 
 def why_missing(source: Source, exercise: Exercise) -> str:
-    if source.problem:
-        return source.problem
     for _, definition in near_misses(source, [exercise]):
         return f"There is no {exercise.name}, but there is {definition.name}. Did you mean {exercise.name}?"
     for statement in source.statements:

@@ -23,6 +23,7 @@ class Work:
         self.chapters = chapters
         self.exercises = catalog.exercises(chapters)
         self._versions: dict[Exercise, list[tuple[Result, Definition]]] = {}
+        self._fitted: dict[Definition, Result] = {}
         self._results: dict[Exercise, Result] = {}
 
     def results(self) -> list[Result]:
@@ -43,8 +44,10 @@ class Work:
             marked = [(self.marker.mark(exercise, definition), definition) for definition in found]
             for definition, candidates in self._in_other_files:
                 if exercise in candidates:
-                    result = self.marker.mark_as_fits(candidates, definition)
-                    marked += [(result, definition)] * (result.exercise is exercise)
+                    if definition not in self._fitted:  # once, though it could answer several exercises
+                        self._fitted[definition] = self.marker.mark_as_fits(candidates, definition)
+                    if self._fitted[definition].exercise is exercise:
+                        marked.append((self._fitted[definition], definition))
             self._versions[exercise] = sorted(marked, key=lambda pair: (-pair[0].share, pair[0].status == "todo"))
         return self._versions[exercise]
 
@@ -67,7 +70,8 @@ class Work:
     def own_code(self, exercise: Exercise, needed: Iterable[Exercise]) -> Request:
         """A request to run the learner's answers together, with no stand-in for any of them."""
         homes = {part: self.versions(part)[0][1] for part in needed}
-        given = [earlier for earlier in catalog.before(exercise) if earlier not in self._own(exercise)]
+        own = self._own(exercise)
+        given = [earlier for earlier in catalog.before(exercise) if earlier not in own]
         return self.marker.request(exercise, homes, given)
 
     def _own(self, exercise: Exercise) -> list[Exercise]:

@@ -5,7 +5,6 @@ import faulthandler
 import gc
 import json
 import os
-import pdb
 import queue
 import signal
 import sys
@@ -173,7 +172,7 @@ def main() -> None:
         os.dup2(nowhere.fileno(), 1)
         worker = Worker(replies)
         signal.signal(signal.SIGINT, worker.on_interrupt)
-        sys.breakpointhook = pdb.set_trace = worker.on_breakpoint
+        sys.breakpointhook = worker.on_breakpoint
         sys.addaudithook(worker.on_audit)
         threading.Thread(target=_listen, args=(requests, worker), daemon=True).start()
         try:

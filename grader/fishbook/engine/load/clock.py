@@ -57,6 +57,11 @@ def debugging() -> bool:
     return tracer is not None and not type(getattr(tracer, "__self__", tracer)).__module__.startswith("coverage")
 
 
+def skip_breakpoints() -> None:
+    """For a process in which nobody is there to debug."""
+    sys.breakpointhook = lambda *_, **__: None
+
+
 def add_ticks(statement: ast.stmt) -> ast.stmt:
     for node in list(ast.walk(statement)):
         if isinstance(node, ast.comprehension):
