@@ -10,11 +10,20 @@ Probe = Callable[[Any, Any], Any]  # (subject, random generator) -> plain data
 Wrong = TypeVar("Wrong", bound=Callable[..., Any])
 
 
+class Place(NamedTuple):
+    """A line of the learner's code."""
+
+    file: str  # as the library of their files knows it
+    cell: int | None
+    line: int
+
+
 class Cause(NamedTuple):
-    """Why a check failed: a stable name (None if unknown), and what to tell the learner."""
+    """Why a check failed: a stable name (None if unknown), what to tell the learner, and the line at fault."""
 
     name: str | None
     message: str
+    place: Place | None = None
 
 
 Rule = Callable[[Any], Cause | None]

@@ -73,8 +73,10 @@ class Marker:
             for check in failed:
                 with np.errstate(all="ignore"):  # wrong answers are full of NaN and inf
                     cause, evidence = diagnosis.cause(check), diagnosis.evidence(check)
-                checks[check] = CheckResult(check.sentence, False, *cause, evidence, _start(seen[check].output))
-                checks[check].exception = seen[check].exception
+                output, exception = _start(seen[check].output), seen[check].exception
+                checks[check] = CheckResult(
+                    check.sentence, False, cause.name, cause.message, evidence, output, cause.place, exception
+                )
         result.checks = list(checks.values())
 
     def _notes(self, request: Request) -> list[str]:

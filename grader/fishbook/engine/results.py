@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePath
 from typing import Any, Literal
 
-from fishbook.engine.exercise import Exercise
+from fishbook.engine.exercise import Exercise, Place
 
 Status = Literal["passed", "failed", "todo", "missing"]
 FORMAT = 1
@@ -19,6 +19,7 @@ class CheckResult:
     message: str = ""
     evidence: list[str] = field(default_factory=list)  # the calls, and the result beside the expected one
     output: str = ""  # what the code printed
+    place: Place | None = None  # the line at fault, which may be in a helper or in another file
     exception: BaseException | None = None  # for --pdb
 
     def to_json(self) -> dict[str, Any]:
@@ -36,6 +37,7 @@ class Result:
     cell: int | None = None
     checks: list[CheckResult] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    waits_for: list[str] = field(default_factory=list)  # ids of the exercises that keep an end-to-end item from running
 
     @property
     def share(self) -> float:

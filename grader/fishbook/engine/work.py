@@ -100,6 +100,7 @@ class Work:
         needed = self.needs(exercise, map(catalog.by_id, exercise.parts))
         result = Result(exercise, "todo", self.result(needed[-1]).path)
         if waiting := [part.id for part in needed if self.result(part).status != "passed"]:
+            result.waits_for = waiting
             result.notes = [
                 f"There is nothing to write here. It runs your own code once this passes: {', '.join(waiting)}."
             ]

@@ -12,7 +12,7 @@ from fishbook.engine import catalog
 from fishbook.engine.exercise import Chapter, Exercise
 from fishbook.engine.probe import prober
 from fishbook.engine.probe.crashes import explain
-from fishbook.engine.probe.surroundings import Surroundings
+from fishbook.engine.probe.surroundings import Surroundings, guarded
 from fishbook.engine.work import Work
 from fishbook.errors import FishbookError
 
@@ -45,10 +45,11 @@ class Showpiece:
     @contextmanager
     def own_code(self, work: Work, seed: int = 0) -> Iterator[Any]:
         """The learner's answers to `parts`, as attributes. A crash in the block is explained from their own line."""
-        program = prober.load(work.marker.library, work.own_code(self._latest, self._needed(work)))
+        request = work.own_code(self._latest, self._needed(work))
+        program = prober.load(work.marker.library, request)
         surroundings = Surroundings()
         try:
-            with surroundings.entered(seed):
+            with guarded(prober.folder_of(request)), surroundings.entered(seed):
                 yield SimpleNamespace(**{part.name: program.answer(part) for part in map(catalog.by_id, self.parts)})
         except BaseException as error:
             if isinstance(error, KeyboardInterrupt | FishbookError) or type(error).__name__ == "BdbQuit":

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from fishbook.engine import catalog
+from fishbook.engine.exercise import Place
 from fishbook.engine.results import CheckResult, Result
 
 
@@ -21,5 +22,5 @@ def pack(result: Result) -> dict[str, Any]:
 
 def unpack(data: dict[str, Any]) -> Result:
     exercise, path = catalog.by_id(data["exercise"]), data["path"] and Path(data["path"])
-    checks = [CheckResult(**check) for check in data["checks"]]
+    checks = [CheckResult(**check | {"place": check["place"] and Place(*check["place"])}) for check in data["checks"]]
     return replace(Result(**data), exercise=exercise, path=path, checks=checks)

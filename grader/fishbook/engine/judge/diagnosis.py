@@ -50,14 +50,15 @@ class Diagnosis:
             or self._gap(check)
         )
         if cause and crash and not crash.in_check:  # add the line, the error and the shapes
-            return Cause(cause.name, "\n".join([cause.message, *crash.cause.message.split("\n")[1:]]))
+            message = "\n".join([cause.message, *crash.cause.message.split("\n")[1:]])
+            return Cause(cause.name, message, cause.place or crash.cause.place)
         if cause:
             return self._with_origin(cause, check)
         symptom = self._plain_to_see(check)
         if earlier := self._follows_from(check, symptom):
             return self.cause(earlier)
         if text and symptom.name in SYMPTOMS and (loose_end := text.loose_end()):
-            return Cause(symptom.name, f"{symptom.message}\n{loose_end.message}") if crash else loose_end
+            return symptom._replace(message=f"{symptom.message}\n{loose_end.message}") if crash else loose_end
         return self._with_origin(symptom, check)
 
     def _follows_from(self, check: Check, symptom: Cause) -> Check | None:
@@ -75,7 +76,7 @@ class Diagnosis:
     def _with_origin(self, cause: Cause, check: Check) -> Cause:
         seen = self.seen[check]
         if seen.warning and not _is_finite(seen.value):
-            return Cause(cause.name, f"{cause.message}\nIt starts with {seen.warning}")
+            return cause._replace(message=f"{cause.message}\nIt starts with {seen.warning}")
         return cause
 
     def evidence(self, check: Check) -> list[str]:

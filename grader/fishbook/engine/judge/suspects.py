@@ -99,9 +99,8 @@ class Text:
         return _signature(function) if function else []
 
     def _at(self, node: ast.stmt | ast.expr, name: str, message: str) -> Cause:
-        return Cause(
-            name, f"{message}\n{self.definition.source.quote(self.definition.statement.filename, node.lineno)}"
-        )
+        source, filename = self.definition.source, self.definition.statement.filename
+        return Cause(name, f"{message}\n{source.quote(filename, node.lineno)}", source.place(filename, node.lineno))
 
 
 @lru_cache(maxsize=200)

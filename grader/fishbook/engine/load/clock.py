@@ -4,7 +4,7 @@ import ast
 import math
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 TICK = "__tick__"
@@ -14,14 +14,27 @@ class OutOfTime(BaseException):
     """Not an Exception, so that a learner's `except Exception:` lets it through."""
 
 
+# Told how long the next call may take. A tick cannot stop code that is stuck inside C, but a watchdog can.
+Watchdog = Callable[[float], None]
+
+
+def no_watchdog(_seconds: float) -> None:
+    """For the user's own process, which nothing may end."""
+
+
 class Clock:
     """Counts this thread's processor time, so neither a busy machine nor a pause uses any of it up."""
 
-    def __init__(self) -> None:
+    def __init__(self, seconds_in_all: float = math.inf, watchdog: Watchdog = no_watchdog) -> None:
+        self._all_ends_at = time.thread_time() + seconds_in_all
+        self._watchdog = watchdog
         self.start(math.inf)
 
     def start(self, seconds: float) -> None:
+        """Allow the next call this long, or as much as is left in all."""
         self.seconds = seconds
+        seconds = min(seconds, self._all_ends_at - time.thread_time())
+        self._watchdog(max(seconds, 0))
         self._ends_at = time.thread_time() + seconds
         self._look_again_at = time.monotonic() + seconds
 

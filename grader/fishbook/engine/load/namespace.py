@@ -47,13 +47,14 @@ class Program:
         given: Collection[Exercise] = (),
         homes: Mapping[Exercise, tuple[Source, str]] | None = None,
         early: bool = False,
+        clock: Clock | None = None,
     ) -> None:
         self.early = early
         self.library = library
         self.exercise = exercise
         self.given = given
         self.homes = homes or {}
-        self.clock = Clock()
+        self.clock = clock or Clock()
         self.stood_in: set[Exercise] = set()
         self._modules: dict[Source, Module] = {}
 

@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import PurePath
 from typing import NamedTuple
 
+from fishbook.engine.exercise import Place
 from fishbook.engine.load.reading import Cell, Document
 from fishbook.engine.load.statement import Statement, root_of
 from fishbook.engine.load.units import units
@@ -112,6 +113,9 @@ class Source:
         text = "".join(cell.text.split("\n")[lineno - 1 : lineno]).strip()
         where = f"line {lineno}" if cell.number is None else f"cell {cell.number}, line {lineno}"
         return f"{self.path.name}, {where}:  {text[:160]}"
+
+    def place(self, filename: str, lineno: int) -> Place:
+        return Place(str(self.path), self.cells[filename].number, lineno)
 
     def nodes_around(self, filename: str, lineno: int) -> list[ast.stmt]:
         """The statements that hold a line, the outermost first."""

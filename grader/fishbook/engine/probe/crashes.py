@@ -11,7 +11,7 @@ from fishbook.engine.load.imports import Borrowed
 from fishbook.engine.load.namespace import Module, Scope, Unbound
 from fishbook.engine.probe import names, operands, signatures
 from fishbook.engine.probe.complaints import in_plain_words
-from fishbook.engine.probe.frames import is_learners, learner_frames, quote, source_of
+from fishbook.engine.probe.frames import is_learners, learner_frames, place, quote, source_of
 from fishbook.engine.probe.observation import Crash
 from fishbook.engine.probe.subject import CannotCall
 from fishbook.engine.probe.surroundings import AskedForInput
@@ -29,7 +29,8 @@ def explain(error: BaseException, exercise: Exercise) -> Crash:
     said = f"{type(error).__name__}: {_words(error)}"
     frames = learner_frames(error.__traceback__)
     if isinstance(error, SyntaxError) and (module := _module_being_loaded(error)):
-        return Crash(explain_syntax(error, module.source), said)
+        where = module.source.place(str(error.filename), error.lineno or 1)
+        return Crash(explain_syntax(error, module.source)._replace(place=where), said)
     if isinstance(error, CannotCall):
         return Crash(signatures.explain_call(error, exercise), said)
     if isinstance(error, Unbound):
@@ -49,26 +50,28 @@ def explain(error: BaseException, exercise: Exercise) -> Crash:
     if not cause and isinstance(error, NameError) and error.name and not isinstance(error, UnboundLocalError):
         cause = explain_variable(error.name, frame)
     if cause := cause or (None if in_stand_in else names.explain_name(error, frame)):
-        return Crash(Cause(cause.name, f"{cause.message}\n{quote(frame, line)}"), said)
+        return Crash(Cause(cause.name, f"{cause.message}\n{quote(frame, line)}", place(frame, line)), said)
     values = operands.on_line(frame, line)
     cause = operands.explain_none(values, frame, said, in_stand_in) or in_plain_words(said, in_stand_in)
     if "broadcast" in said and operands.wants_matrix_product(values, quote(frame, line)):
         cause = Cause(cause.name, f"{cause.message} * works element by element. Should this be a matrix product?")
     details = [cause.message, quote(frame, line), said, operands.shapes(values)]
-    return Crash(Cause(cause.name, "\n".join(filter(None, details))), said, is_certain=False)
+    return Crash(Cause(cause.name, "\n".join(filter(None, details)), place(frame, line)), said, is_certain=False)
 
 
 def _without_end(error: BaseException, frames: list[tuple[FrameType, int]], exercise: Exercise) -> Cause:
     """The end can come in any helper. The loop, or the call that comes round again, is the place to look."""
     if isinstance(error, RecursionError):
         called = {f"{frame.f_code.co_name}(" for frame, _ in frames[len(frames) // 2 : -10]}
-        line = max((quote(*place) for place in frames[-20:]), key=lambda line: any(name in line for name in called))
+        again = max(frames[-20:], key=lambda entry: any(name in quote(*entry) for name in called))
+        line = quote(*again)
         advice = " With `self.` in front, that is this method itself." * any(f"self.{name}" in line for name in called)
-        return Cause("endless-recursion", f"A function calls itself without end.{advice}\n{line}")
-    if loops := [place for place in frames if operands.is_in_while(*place) and not exercise.parts]:
+        return Cause("endless-recursion", f"A function calls itself without end.{advice}\n{line}", place(*again))
+    if loops := [entry for entry in frames if operands.is_in_while(*entry) and not exercise.parts]:
         message = "Your code ran out of time, and was stopped here. What ends this loop?"
-        return Cause("endless-loop", f"{message}\n{quote(*loops[-1])}")
-    return Cause("too-slow", f"{TOO_SLOW}\n{quote(*frames[-1 if exercise.parts else 0])}")
+        return Cause("endless-loop", f"{message}\n{quote(*loops[-1])}", place(*loops[-1]))
+    slowest = frames[-1 if exercise.parts else 0]
+    return Cause("too-slow", f"{TOO_SLOW}\n{quote(*slowest)}", place(*slowest))
 
 
 def _accident(error: BaseException, frame: FrameType | None) -> Cause | None:
@@ -100,7 +103,8 @@ def _script_variable(error: BaseException, frames: list[tuple[FrameType, int]]) 
                 message = (
                     f"`{name}` is no variable of this function. It belongs to the script around it, which is not run."
                 )
-                return Cause("script-variable", f"{message}\n{quote(caller, dict(frames)[caller])}")
+                line = dict(frames)[caller]
+                return Cause("script-variable", f"{message}\n{quote(caller, line)}", place(caller, line))
     return None
 
 

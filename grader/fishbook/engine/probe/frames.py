@@ -3,6 +3,7 @@
 import traceback
 from types import FrameType, TracebackType
 
+from fishbook.engine.exercise import Place
 from fishbook.engine.load.namespace import Scope
 from fishbook.engine.load.source import Source
 
@@ -20,6 +21,10 @@ def is_learners(frame: FrameType) -> bool:
 def source_of(frame: FrameType) -> Source:
     assert isinstance(frame.f_builtins, Scope)
     return frame.f_builtins.module.source
+
+
+def place(frame: FrameType, line: int | None) -> Place:
+    return source_of(frame).place(frame.f_code.co_filename, line or frame.f_code.co_firstlineno)
 
 
 def quote(frame: FrameType, line: int | None) -> str:

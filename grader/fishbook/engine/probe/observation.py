@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from fishbook.engine.exercise import Cause
+from fishbook.engine.exercise import Cause, Place
 from fishbook.engine.probe import plain
 from fishbook.engine.probe.subject import Call
 
@@ -49,9 +49,19 @@ def _crash(data: Any) -> Crash | None:
     match data:
         case None:
             return None
-        case [None | str() as name, str(message), str(error), bool(is_certain), bool(in_check)]:
-            return Crash(Cause(name and _text(name)[:80], _text(message)), _text(error), is_certain, in_check)
+        case [None | str() as name, str(message), place, str(error), bool(is_certain), bool(in_check)]:
+            cause = Cause(name and _text(name)[:80], _text(message), _place(place))
+            return Crash(cause, _text(error), is_certain, in_check)
     raise ValueError("not a crash")
+
+
+def _place(data: Any) -> Place | None:
+    match data:
+        case None:
+            return None
+        case [str(file), None | int() as cell, int(line)]:
+            return Place(_text(file), cell, line)
+    raise ValueError("not a place")
 
 
 def _text(value: Any) -> str:

@@ -3,7 +3,7 @@
 import zlib
 from collections.abc import Callable
 from contextlib import nullcontext
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from types import SimpleNamespace
 from typing import Any, NamedTuple, Protocol
 
@@ -11,20 +11,20 @@ import numpy as np
 
 from fishbook.engine import catalog
 from fishbook.engine.exercise import Check, Exercise
-from fishbook.engine.load.clock import Clock, OutOfTime
+from fishbook.engine.load.clock import Clock, OutOfTime, Watchdog, no_watchdog
 from fishbook.engine.load.library import Library
 from fishbook.engine.load.namespace import Program
 from fishbook.engine.probe.observation import Observation
 from fishbook.engine.probe.plain import plain
 from fishbook.engine.probe.subject import Call, Subject
-from fishbook.engine.probe.surroundings import Surroundings, memory_limit, one_thread
+from fishbook.engine.probe.surroundings import Surroundings, guarded, one_thread
 from fishbook.errors import FishbookError
 
 # Seconds of processor time. The inputs are so small that a call in plain Python loops needs a tenth of this at most.
 CALL_SECONDS = 2.0
 SECONDS_AFTER_A_TIMEOUT = 0.2
 END_TO_END_SECONDS = 300.0
-SPARE_SECONDS = 8.0  # for imports, and for all the calls that do return
+EXERCISE_SECONDS = 60.0  # for all the calls of one exercise together
 FULL_SECONDS = 4 * 3600.0
 
 
@@ -54,8 +54,8 @@ class Request(NamedTuple):
 
     @property
     def seconds_in_all(self) -> float:
-        """When another process should give up on this one. The clock cannot stop code that is stuck inside C."""
-        return self.seconds + SPARE_SECONDS
+        """The time limit of all its checks together."""
+        return max(self.seconds, EXERCISE_SECONDS)
 
 
 class Prober(Protocol):
@@ -63,12 +63,13 @@ class Prober(Protocol):
         """One observation for each of the request's checks."""
 
 
-def probe_here(library: Library, request: Request) -> list[Observation]:
+def probe_here(library: Library, request: Request, watchdog: Watchdog = no_watchdog) -> list[Observation]:
     """Probe in this process, so that breakpoint() and debuggers work."""
     observations = []
-    with memory_limit(), one_thread() if catalog.by_id(request.exercise).parts else nullcontext():
+    clock = Clock(request.seconds_in_all, watchdog)
+    with one_thread() if catalog.by_id(request.exercise).parts else nullcontext(), guarded(folder_of(request)):
         for check in request.checks:
-            program = load(library, request)  # afresh, so that no check finds what another left in a global
+            program = load(library, request, clock)  # afresh, so that no check finds what another left in a global
             program.clock.start(request.seconds)
             observations.append(observe(program.exercise, check, request.seed, program.answer, program.clock))
             observations[-1].stood_in = sorted(exercise.id for exercise in program.stood_in)
@@ -77,11 +78,16 @@ def probe_here(library: Library, request: Request) -> list[Observation]:
     return observations
 
 
-def load(library: Library, request: Request) -> Program:
+def folder_of(request: Request) -> Path:
+    """Where the answer's file lies, and so its data files."""
+    path, _ = request.homes.get(request.exercise) or next(reversed(request.homes.values()), ("", ""))
+    return Path(path).absolute().parent
+
+
+def load(library: Library, request: Request, clock: Clock | None = None) -> Program:
     homes = {catalog.by_id(id): (library.source(PurePath(path)), name) for id, (path, name) in request.homes.items()}
-    return Program(
-        library, catalog.by_id(request.exercise), [catalog.by_id(id) for id in request.given], homes, request.early
-    )
+    given = [catalog.by_id(id) for id in request.given]
+    return Program(library, catalog.by_id(request.exercise), given, homes, request.early, clock)
 
 
 def observe(

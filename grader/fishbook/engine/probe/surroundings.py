@@ -91,6 +91,13 @@ class Surroundings:
 
 
 @contextmanager
+def guarded(folder: Path) -> Iterator[None]:
+    """Around all that runs of a learner's files, which lie in `folder`."""
+    with memory_limit():
+        yield
+
+
+@contextmanager
 def memory_limit() -> Iterator[None]:
     """Linux promises memory that it does not have, and later kills the process. With a limit it raises MemoryError."""
     with ExitStack() as undo:
