@@ -38,10 +38,19 @@ class Examiner:
         self._launcher.__exit__(*error)
 
     @contextmanager
-    def work(self, files: Mapping[str, bytes]) -> Iterator[Work]:
-        """One student's files, by relative path. Results are worked out on demand, so ask inside the `with`."""
+    def work(self, files: Mapping[str, bytes], data: Mapping[str, bytes] | None = None) -> Iterator[Work]:
+        """One student's code, and the data files that it may read, by relative path.
+
+        Results are worked out on demand, so ask inside the `with`.
+        """
+
+        def start_child() -> Child:
+            child = children.enter_context(self._launcher.start())
+            child.give({**(data or {}), **files})
+            return child
+
         with ExitStack() as children:
-            prober = _ChildProber(files, lambda: children.enter_context(self._launcher.start()))
+            prober = _ChildProber(files, start_child)
             yield Work(Marker(Library(files), self.seed, prober=prober), map(PurePath, files), self.chapters)
 
 
@@ -49,21 +58,21 @@ class _ChildProber:
     def __init__(self, files: Mapping[str, bytes], start_child: Callable[[], Child]) -> None:
         self._files = {name: base64.b64encode(data).decode() for name, data in files.items()}
         self._start_child = start_child
-        self._child: Child | None = None
+        # One for each seed. What a child has seen of the private inputs must not reach the words of the feedback.
+        self._children: dict[int, Child] = {}
 
     def __call__(self, _library: Library, request: Request) -> list[Observation]:
         message: dict[str, Any] = {"request": request}
-        if self._child is None:
-            self._child, message["files"] = self._start_child(), self._files
+        if request.seed not in self._children:
+            self._children[request.seed], message["files"] = self._start_child(), self._files
         try:
-            reply = self._child.ask(message, request.seconds_in_all)
+            reply = self._children[request.seed].ask(message, request.seconds_in_all)
             return [Observation.from_json(seen) for seen, _ in zip(reply, request.checks, strict=True)]
         except ChildFailed as failure:
             cause = Cause(MISTAKES.get(failure.kind, "python-crashed"), str(failure))
         except (TypeError, ValueError):
             cause = Cause("python-crashed", "Your code disturbed the checks, so that they gave no usable result.")
-            self._child.close()
-        self._child = None  # the next exercise gets a new one, so a crash costs only this one
+        self._children.pop(request.seed).close()  # the next exercise gets a new one, so a crash costs only this one
         return [Observation(crash=Crash(cause)) for _ in request.checks]
 
 

@@ -4,7 +4,7 @@ import json
 import signal
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any, Self
@@ -51,7 +51,7 @@ class Child:
         self._limits, self._confined = limits, confined
         self._exchange: threading.Thread | None = None
         self._line = b""
-        self._replied_bytes = 0
+        self._replied_bytes = self._given_bytes = 0
         self._status: int | None = None
         self._failure: ChildFailed | None = None
 
@@ -64,6 +64,10 @@ class Child:
     @property
     def closed(self) -> bool:
         return self._status is not None
+
+    def give(self, files: Mapping[str, bytes]) -> None:
+        """Put files in the child's folder, by relative path, before its first request. They use none of its limit."""
+        self._given_bytes += scratch.fill(self.folder, files)
 
     def ask(self, request: Any, seconds: float) -> Any:
         """Return the child's reply, or raise ChildFailed. `seconds` is the CPU time that this request may use."""
@@ -146,7 +150,8 @@ class Child:
             raise ChildFailed("threads", f"Your code started more than {limits.threads} threads and was stopped.")
         # Counting writes catches deleted files that are still open. The reply on its way is not held against it.
         written = self._process.io_counters().write_chars - self._replied_bytes - limits.reply_bytes
-        if written > limits.scratch_bytes or scratch.is_larger_than(self.folder, limits.scratch_bytes):
+        room = limits.scratch_bytes + self._given_bytes
+        if written > limits.scratch_bytes or scratch.is_larger_than(self.folder, room):
             raise ChildFailed(
                 "disk", f"Your code wrote too many files, or wrote or printed over {limits.scratch_bytes / MIB:g} MB."
             )

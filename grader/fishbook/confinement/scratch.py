@@ -1,12 +1,28 @@
-"""Measure and remove a folder that untrusted code has filled."""
+"""Fill, measure and remove the folder in which untrusted code works."""
 
 import os
 import shutil
 import subprocess
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
 ENTRY_BYTES = 32 * 1024  # charged for each name, so that a flood of empty files is noticed early
+
+
+def fill(folder: Path, files: Mapping[str, bytes]) -> int:
+    """Write files by relative path into a new folder, and return the room that they may take.
+
+    The names are a student's. One that leads out of the folder, or that this system cannot hold, is left out.
+    """
+    room = 0
+    for name, contents in files.items():
+        with suppress(OSError, ValueError):
+            path = Path(os.path.abspath(folder / name))
+            room += ENTRY_BYTES * len(path.relative_to(folder).parts) + len(contents)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(contents)
+    return room
 
 
 def is_larger_than(folder: Path, limit: int) -> bool:
