@@ -7,53 +7,109 @@ python start.py tests       run the kit's own tests
 python start.py -k softmax  options go to pytest
 """
 
+import errno
 import hashlib
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
+if sys.version_info < (3, 11):  # noqa: UP036 (this file is the one that older Pythons get to see)
+    sys.exit(f"fishbook needs Python 3.11 or newer, and this is {sys.version.split()[0]}.")
+
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+NEARLY_FULL = 50_000_000  # bytes
+
+# These few modules of the kit need nothing installed.
+sys.dont_write_bytecode = True  # on a full disk, Python would leave its compiled files cut off
+sys.path.insert(0, str(ROOT / "grader"))
+from fishbook import invocation, paths  # noqa: E402
+from fishbook.errors import FishbookError  # noqa: E402
+from fishbook.files import write_whole  # noqa: E402
+
+SIGNPOST = '''\
+"""Written by start.py: the kit's code is in the clone, and this package hands over to it."""
+
+import importlib.util
+import os
+import sys
+
+location = os.path.abspath(os.path.join(os.path.dirname(__file__), {location!r}))
+spec = importlib.util.spec_from_file_location(__name__, location)
+sys.modules[__name__] = kit = importlib.util.module_from_spec(spec)
+spec.loader.exec_module(kit)
+
+
+def __getattr__(name):  # so that editors do not underline the kit's names
+    return getattr(kit, name)
+'''
 
 
 def step(*command: str) -> None:
-    if subprocess.call(command, cwd=ROOT):
-        sys.exit("Setting up failed; the lines above say why. Put that right and run this again.")
+    done = subprocess.run(command, cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+    if done.returncode == 0:
+        return
+    no_room = [f"[Errno {number}]".encode() for number in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)]
+    if any(words in done.stdout for words in no_room) or shutil.disk_usage(ROOT).free < NEARLY_FULL:
+        raise FishbookError("There is no room on the disk for .venv. Make some, and run this again.")
+    sys.stderr.buffer.write(done.stdout)
+    raise FishbookError("Setting up failed; the lines above say why. Put that right and run this again.")
+
+
+def point_to_the_kit() -> None:
+    """Put a small package in place of pip's .pth file.
+
+    Python skips a .pth file that is hidden, as iCloud makes them. On Windows, it can misread a Chinese path in one.
+    """
+    for packages in [*ENVIRONMENT.glob("Lib/site-packages"), *ENVIRONMENT.glob("lib/python*/site-packages")]:
+        signpost = packages / "fishbook" / "__init__.py"
+        text = SIGNPOST.format(location=os.path.relpath(paths.PACKAGE / "__init__.py", signpost.parent)).encode()
+        if not signpost.exists() or signpost.read_bytes() != text:
+            write_whole(signpost, text)
+        for pointer in packages.glob("*fishbook*.pth"):
+            pointer.unlink()
 
 
 def set_up(extras: str) -> None:
+    point_to_the_kit()
     # The stamp changes with the dependencies and with the folder, since an environment cannot be moved.
-    stamp = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + os.fsencode(ROOT)).hexdigest()
+    stamp = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + os.fsencode(ROOT)).hexdigest().encode()
     done = ENVIRONMENT / f"installed{extras}.txt"
-    if PYTHON.exists() and done.exists() and done.read_text() == stamp:
+    if PYTHON.exists() and done.exists() and done.read_bytes() == stamp:
         return
     print("Setting up .venv. This needs the internet, once, and takes a minute or so.", flush=True)
-    step(sys.executable, "-m", "venv", str(ENVIRONMENT))
-    step(str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--editable", f".{extras}")
-    # pip stores the kit's folder as UTF-8, which Python 3.11 on Windows misreads if the name is Chinese or Japanese.
-    for pointer in ENVIRONMENT.glob("**/site-packages/*fishbook*.pth"):
-        pointer.write_text(os.path.relpath(ROOT / "grader", pointer.parent) + "\n")
-    step(str(PYTHON), "-m", "compileall", "-q", "grader", "solutions")  # as pip does for a wheel
-    done.write_text(stamp)
+    is_new = not ENVIRONMENT.exists()
+    try:
+        if Path(sys.prefix) != ENVIRONMENT:  # Windows cannot replace the Python that is running
+            step(sys.executable, "-m", "venv", "--without-pip", str(ENVIRONMENT))
+        step(str(PYTHON), "-m", "ensurepip", "--default-pip")  # by itself, since venv would hide why it failed
+        step(str(PYTHON), "-m", "pip", "install", "-q", "--disable-pip-version-check", "--editable", f".{extras}")
+        point_to_the_kit()
+        step(str(PYTHON), "-m", "compileall", "-q", "grader", "solutions")  # as pip does for a wheel
+        write_whole(done, stamp)
+    except BaseException:
+        if is_new:  # pip would take a half-written package for an installed one
+            shutil.rmtree(ENVIRONMENT, ignore_errors=True)
+        raise
 
 
 def main(arguments: "list[str]") -> int:
-    if sys.version_info < (3, 11):  # noqa: UP036 (this file is the one that older Pythons get to see)
-        sys.exit(f"fishbook needs Python 3.11 or newer, and this is {sys.version.split()[0]}.")
     if arguments[:1] == ["tests"]:
         set_up("[dev]")
         return subprocess.call([str(PYTHON), "-m", "pytest", "-n", "auto", *arguments[1:]], cwd=ROOT)
     set_up("")
-    # So that the kit's messages name a command that works without activating the environment.
-    os.environ["FISHBOOK_COMMAND"] = f"{'py' if os.name == 'nt' else Path(sys.orig_argv[0]).name} {sys.argv[0]}"
+    os.environ[invocation.PYTHON] = sys.executable
+    os.environ[invocation.START] = str(ROOT / "start.py")
     if arguments and arguments[0].endswith(".py"):
         command = subprocess.Popen([str(PYTHON), *arguments])
     elif arguments and (not arguments[0].startswith("-") or arguments[0] in ("-h", "--help")):
         command = subprocess.Popen([str(PYTHON), "-P", "-m", "fishbook", *arguments])
     else:
-        command = subprocess.Popen([str(PYTHON), "-m", "pytest", "exercises", *arguments], cwd=ROOT)
+        exercises = paths.exercises_around(Path.cwd()) or ROOT / "exercises"
+        command = subprocess.Popen([str(PYTHON), "-P", "-m", "pytest", str(exercises), *arguments])
     while True:
         try:
             return command.wait()
@@ -62,4 +118,9 @@ def main(arguments: "list[str]") -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    try:
+        sys.exit(main(sys.argv[1:]))
+    except (FishbookError, OSError) as error:
+        sys.exit(f"Error: {error}")
+    except KeyboardInterrupt:
+        sys.exit("Stopped. Run this again to finish setting up.")

@@ -43,7 +43,8 @@ def save_to_verdict(window: TerminalWindow, folder: Path, exercise: Exercise, ve
 
 def main(folder: Path) -> bool:
     workspace = Workspace(folder / "exercises")
-    for chapter in workspace.add(catalog.chapters()):
+    workspace.add(catalog.chapters())
+    for chapter in workspace.chapters:
         workspace.path(chapter).write_text(stubs.solution_text(chapter), encoding="utf-8")
     written = [exercise for exercise in catalog.exercises() if not exercise.parts]
 

@@ -2,8 +2,6 @@
 
 import gzip
 import math
-import os
-import tempfile
 import zlib
 from contextlib import suppress
 from pathlib import Path
@@ -13,6 +11,7 @@ from platformdirs import user_cache_path
 
 from fishbook import paths
 from fishbook.errors import FishbookError
+from fishbook.files import write_whole
 
 Array = np.ndarray
 Images = tuple[Array, Array]
@@ -85,11 +84,8 @@ def _read(name: str) -> Array:
 
 def _keep(contents: Array, cached: Path) -> None:
     # The cache only saves the time of unpacking, so a full or read-only disk is no error.
-    with suppress(OSError):
-        cached.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=cached.parent) as folder:
-            contents.tofile(draft := Path(folder, cached.name))
-            os.replace(draft, cached)
+    with suppress(FishbookError):
+        write_whole(cached, contents.tobytes())
 
 
 def _damaged(path: Path) -> FishbookError:

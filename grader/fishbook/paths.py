@@ -8,3 +8,9 @@ SOLUTIONS = ROOT / "solutions"
 DATASETS = ROOT / "datasets"
 
 MARKER = "fishbook.toml"  # lies beside the chapter files of a workspace
+
+
+def exercises_around(start: Path) -> Path | None:
+    """The folder of chapter files of the workspace that `start` is in."""
+    folders = (folder for above in (start, *start.parents) for folder in (above, above / "exercises"))
+    return next((folder for folder in folders if (folder / MARKER).is_file()), None)

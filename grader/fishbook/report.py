@@ -1,13 +1,13 @@
 """What a learner reads: one thing to do next, and no traceback. Each front shows these lines in its own way."""
 
 import inspect
-import os
 import shutil
 import textwrap
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
+from fishbook import invocation
 from fishbook.engine import catalog
 from fishbook.engine.exercise import Exercise
 from fishbook.engine.results import CheckResult, Result
@@ -35,8 +35,8 @@ def width() -> int:
 
 
 def command(arguments: str) -> str:
-    """What to type. start.py says how it was called, since its users have no `fishbook` on their PATH."""
-    return f"{os.environ.get('FISHBOOK_COMMAND', 'fishbook')} {arguments}"
+    """What to type."""
+    return f"{invocation.program()} {arguments}"
 
 
 def course_work(results: Sequence[Result]) -> Iterator[Line]:

@@ -4,10 +4,8 @@ import codecs
 import itertools
 import os
 import re
-import shutil
 import statistics
 import tokenize
-from contextlib import suppress
 from importlib.util import decode_source
 from pathlib import Path
 
@@ -17,6 +15,7 @@ from fishbook.engine.exercise import Exercise
 from fishbook.engine.load.library import Library
 from fishbook.engine.load.source import Source
 from fishbook.errors import FishbookError
+from fishbook.files import write_whole
 from fishbook.outline import Block, outline
 from fishbook.workspace import Workspace
 
@@ -34,8 +33,11 @@ def reset(workspace: Workspace, exercise: Exercise) -> Path | None:
         return None
     if not os.access(path, os.W_OK):
         raise FishbookError(f"{path.name} is read-only. Nothing was changed.")
-    copy = _keep(old, workspace.folder / COPIES, exercise.id)
-    _replace(path.resolve(), old, new)
+    copy = _new_name(workspace.folder / COPIES, exercise.id)
+    write_whole(copy, old)
+    if path.read_bytes() != old:
+        raise FishbookError(f"{path.name} was saved just now. Nothing was changed; try again.")
+    write_whole(path.resolve(), new)
     return copy
 
 
@@ -95,34 +97,7 @@ def _in_style_of(lines: list[bytes], text: str) -> bytes:
     return text.encode(encoding, "backslashreplace").replace(b"\n", newline)
 
 
-def _keep(data: bytes, folder: Path, name: str) -> Path:
-    """Never over an earlier copy. It ends in .txt, so that nothing checks or grades it."""
-    folder.mkdir(exist_ok=True)
-    for number in itertools.count(1):
-        copy = folder / f"{name}-{number}.txt"
-        with suppress(FileExistsError):
-            _write_new(copy, data)
-            break
-    return copy
-
-
-def _replace(path: Path, old: bytes, new: bytes) -> None:
-    """All at once: whatever goes wrong, the file is either the old one or the new one."""
-    draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}")
-    try:
-        _write_new(draft, new)
-        shutil.copymode(path, draft)
-        if path.read_bytes() != old:
-            raise FishbookError(f"{path.name} was saved just now. Nothing was changed; try again.")
-        os.replace(draft, path)
-    except OSError as error:
-        raise FishbookError(f"{path.name} cannot be written: {error.strerror}. Nothing was changed.") from error
-    finally:
-        draft.unlink(missing_ok=True)
-
-
-def _write_new(path: Path, data: bytes) -> None:
-    with path.open("xb") as file:
-        file.write(data)
-        file.flush()
-        os.fsync(file.fileno())
+def _new_name(folder: Path, name: str) -> Path:
+    """Never that of an earlier copy. It ends in .txt, so that nothing checks or grades it."""
+    copies = (folder / f"{name}-{number}.txt" for number in itertools.count(1))
+    return next(copy for copy in copies if not copy.exists())

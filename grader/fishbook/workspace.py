@@ -1,15 +1,19 @@
 """A folder of chapter files. The files are all there is: they say which chapters were chosen, and how far one is."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from fishbook import paths, stubs
+from fishbook import invocation, paths, stubs
 from fishbook.engine import catalog
 from fishbook.engine.exercise import Chapter
 from fishbook.engine.marking import Marker
 from fishbook.engine.work import Work
 from fishbook.errors import FishbookError
+from fishbook.files import write_whole
+
+DISK_BLOCK = 512  # a full disk cuts a file at a multiple of this many bytes
 
 
 class Workspace(NamedTuple):
@@ -17,14 +21,18 @@ class Workspace(NamedTuple):
 
     @classmethod
     def around(cls, start: Path) -> "Workspace | None":
-        folders = (folder for above in (start, *start.parents) for folder in (above, above / "exercises"))
-        return next((cls(folder) for folder in folders if (folder / paths.MARKER).is_file()), None)
+        folder = paths.exercises_around(start)
+        return cls(folder) if folder else None
 
     @classmethod
     def here(cls) -> "Workspace":
+        """The one around the current folder. Failing that, start.py's own."""
         workspace = cls.around(Path.cwd())
+        if workspace is None and (script := invocation.start_script()):
+            workspace = cls.around(script.parent)
         if workspace is None or not workspace.chapters:
-            raise FishbookError("There are no exercises here. Go to your workspace, or make one: fishbook init FOLDER")
+            init = f"{invocation.program()} init FOLDER"
+            raise FishbookError(f"There are no exercises here. Go to your workspace, or make one: {init}")
         return workspace
 
     @property
@@ -45,15 +53,24 @@ class Workspace(NamedTuple):
         chapters = self.chapters
         return Work(marker or Marker(), map(self.path, chapters), chapters)
 
-    def add(self, chapters: Sequence[Chapter]) -> list[Chapter]:
-        """Write the stubs of those chapters that are not there yet, and return them."""
-        present = self.chapters
-        new = [chapter for chapter in chapters if chapter not in present]
-        files = {self.path(chapter): stubs.stub_text(chapter, present + new) for chapter in new}
-        if not (self.folder / paths.MARKER).exists():
-            files[self.folder / paths.MARKER] = (paths.SOLUTIONS / paths.MARKER).read_text(encoding="utf-8")
-        self.folder.mkdir(parents=True, exist_ok=True)
-        for path, text in files.items():
-            with path.open("x", encoding="utf-8", newline="\n") as file:
-                file.write(text)
-        return new
+    def add(self, chapters: Sequence[Chapter]) -> list[Path]:
+        """Write what the workspace lacks, with these chapters in it, and return the files that were written."""
+        from fishbook import toxenv  # only init waits for its imports
+
+        neighbours = [*self.chapters, *chapters]
+        texts = {self.path(chapter): stubs.stub_text(chapter, neighbours) for chapter in chapters}
+        texts[self.folder / paths.MARKER] = (paths.SOLUTIONS / paths.MARKER).read_text(encoding="utf-8")
+        if self.folder.name == "exercises" and not toxenv.has_other_config(self.folder.parent):
+            texts[self.folder.parent / "tox.ini"] = toxenv.tox_ini()
+        lacking = [path for path, text in texts.items() if _is_lacking(path, text.encode())]
+        for path in lacking:
+            write_whole(path, texts[path].encode())
+        return lacking
+
+
+def _is_lacking(path: Path, whole: bytes) -> bool:
+    """Is the file absent, or left empty or cut off by a full disk? Then it holds nothing of the learner's."""
+    if not os.path.lexists(path):
+        return True
+    there = path.read_bytes()
+    return not path.is_symlink() and there != whole and whole.startswith(there) and len(there) % DISK_BLOCK == 0

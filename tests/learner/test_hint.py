@@ -46,9 +46,9 @@ def steps_in(output):
 
 def test_with_no_id_it_shows_the_attempt_and_only_the_first_hint(workspace):
     write_answer(workspace, "ch03.relu", "def relu(x):\n    breakpoint()\n    return x")
-    done = fishbook("hint", cwd=workspace / "exercises", env={"FISHBOOK_COMMAND": "python start.py"})
+    done = fishbook("hint", cwd=workspace / "exercises")
     assert done.returncode == 0 and done.stdout.startswith("FAILED ch03.relu")
-    assert steps_in(done.stdout) == [1] and "python start.py hint relu --step 2" in done.stdout
+    assert steps_in(done.stdout) == [1] and "fishbook hint relu --step 2" in done.stdout
 
 
 def test_later_steps_are_asked_for_and_need_no_workspace(tmp_path):

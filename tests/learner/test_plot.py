@@ -95,9 +95,9 @@ def test_the_list_says_what_is_ready(workspace):
 def test_an_unsolved_exercise_is_named_even_if_it_is_only_used_indirectly(workspace):
     solve(workspace, "3")
     write_answer(workspace, "ch03.sigmoid", "def sigmoid(x):\n    return x")
-    done = fishbook("plot", "digits", cwd=workspace, env={"FISHBOOK_COMMAND": "py start.py"})
+    done = fishbook("plot", "digits", cwd=workspace)
     assert done.returncode == 2
-    assert "pass first: ch03.sigmoid." in done.stderr and "py start.py check --only" in done.stderr
+    assert "pass first: ch03.sigmoid." in done.stderr and "fishbook check --only" in done.stderr
     assert not list(workspace.glob("*.png"))
 
 

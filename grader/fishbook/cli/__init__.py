@@ -2,11 +2,15 @@
 
 import importlib
 import io
+import os
 import sys
-from typing import Any
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any, NoReturn
 
 import click
 
+from fishbook import invocation
 from fishbook.errors import FishbookError
 
 TOUR = {
@@ -16,7 +20,16 @@ TOUR = {
 }
 
 
+class Context(click.Context):
+    @property
+    def command_path(self) -> str:
+        """How the help and the usage errors name the program."""
+        return invocation.program()
+
+
 class Commands(click.Group):
+    context_class = Context
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return [name for names in TOUR.values() for name in names]
 
@@ -37,16 +50,33 @@ class Commands(click.Group):
                 formatter.write_dl([(name, found.get_short_help_str(80)) for name, found in commands.items() if found])
 
     def invoke(self, ctx: click.Context) -> Any:
-        try:
+        with errors_in_one_line():  # here as well as in main, or Click would pass over a closed pipe in silence
             return super().invoke(ctx)
-        except FishbookError as error:
-            message = str(error)
-        except OSError as error:
-            if error.filename is None:
-                raise
-            message = f"{error.filename}: {error.strerror}."
+
+
+@contextmanager
+def errors_in_one_line() -> Iterator[None]:
+    try:
+        try:
+            yield
+        finally:
+            sys.stdout.flush()
+    except FishbookError as error:
+        _fail(str(error))
+    except OSError as error:
+        reason = error.strerror or str(error)
+        _fail(f"{error.filename}: {reason}." if error.filename else f"{reason}.")
+
+
+def _fail(message: str) -> NoReturn:
+    with suppress(OSError):
         click.echo(f"Error: {message}", err=True)
-        ctx.exit(2)
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except OSError:  # Python would try again as it exits, and complain
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    sys.exit(2)
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -63,4 +93,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a cp1252 console cannot show a Chinese file name
-    group(prog_name="fishbook")
+    if sys.stdout is None:
+        sys.exit("Error: The standard output is closed, so nothing could be shown.")
+    with errors_in_one_line():
+        group(prog_name="fishbook")

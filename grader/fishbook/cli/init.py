@@ -1,10 +1,13 @@
+import shutil
 from pathlib import Path
 
 import click
 
-from fishbook import report
+from fishbook import invocation
+from fishbook.cli.terminal import show
 from fishbook.engine import catalog
 from fishbook.engine.results import shown
+from fishbook.report import Line
 from fishbook.workspace import Workspace
 
 
@@ -14,18 +17,20 @@ from fishbook.workspace import Workspace
 def command(folder: Path | None, chapters: str | None) -> None:
     """Write the exercises into FOLDER/exercises.
 
-    Nothing is ever overwritten. In an existing workspace, this adds the chapters that it lacks.
+    Your work is never overwritten. In an existing workspace, this adds the files that it lacks.
     """
     start = folder or Path.cwd()
     workspace = Workspace.around(start)
     if workspace is None or (folder and workspace.folder != folder):
         workspace = Workspace(start / "exercises")
-    new = workspace.add(catalog.chapters(chapters))
-    for chapter in new:
-        click.echo(f"Wrote {shown(workspace.path(chapter))}")
-    if not new:
-        click.echo(f"{shown(workspace.folder)} already has these chapters. Nothing was changed.")
-    go_there = (
-        "Run" if Workspace.around(Path.cwd()) == workspace else f"Go into {shown(workspace.folder.parent)} and run"
-    )
-    click.echo(f"{go_there} `{report.command('watch')}` or `pytest exercises`.")
+    written = workspace.add(catalog.chapters(chapters))
+    show(Line(f"Wrote {shown(path)}") for path in written)
+    if not written:
+        show([Line(f"{shown(workspace.folder)} already has these chapters. Nothing was changed.")])
+    if Workspace.around(Path.cwd()) == workspace:
+        advice, program = "Run", invocation.program()
+    else:
+        home = workspace.folder.parent if workspace.folder.name == "exercises" else workspace.folder
+        advice, program = f"Go into {shown(home)} and run", invocation.program(home)
+    once = "pytest exercises" if program == "fishbook" and shutil.which("pytest") else f"{program} check"
+    show([Line(f"{advice} `{program} watch` or `{once}`.")])

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from fishbook.engine.results import shown
 from fishbook.errors import FishbookError
+from fishbook.files import write_whole
 from fishbook.studio.gallery import Figure
 
 SIGNATURE = "fishbook picture, format 1"  # in each PNG's header: only files that have it are ever replaced
@@ -51,7 +52,7 @@ class Easel:
         else:
             png, path = io.BytesIO(), self._path()
             figure.savefig(png, format="png", dpi=120, metadata={"Software": SIGNATURE})
-            path.write_bytes(png.getvalue())
+            write_whole(path.resolve(), png.getvalue())
             print(f"Saved the picture as {shown(path.absolute())}")
         pyplot.close(figure)
 
@@ -76,4 +77,5 @@ def _is_ours(path: Path) -> bool:
     if not path.is_file():
         return False
     with path.open("rb") as file:
-        return f"Software\0{SIGNATURE}".encode() in file.read(200)
+        header = file.read(200)
+    return not header or f"Software\0{SIGNATURE}".encode() in header  # an empty file has nothing to lose
