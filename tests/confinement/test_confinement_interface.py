@@ -45,7 +45,8 @@ def test_printing_reaches_neither_the_terminal_nor_the_reply(capfd, launcher):
         ("while True: time.sleep(0.001)", "time"),
         ("sys.exit()", "exit"),
         ("os._exit(3)", "exit"),
-        ("import ctypes; ctypes.memset(0, 0, 1); os.abort()", "crash"),
+        # On Windows, ctypes turns the bad address into an ordinary OSError.
+        ("import contextlib, ctypes\nwith contextlib.suppress(OSError): ctypes.memset(0, 0, 1)\nos.abort()", "crash"),
         ("os.abort()", "crash"),
         ("raise KeyboardInterrupt", "crash"),
         ("result = object()", "output"),

@@ -18,10 +18,11 @@ class TerminalWindow:
         self.output = ""
         self._stream = pyte.Stream(self.screen)
         self.child = pexpect.spawn(
-            sys.executable,
-            ["-m", "fishbook", "watch"],
+            # pexpect puts its arguments in the terminal's encoding, which may not hold the path of this Python.
+            "/bin/sh",
+            ["-c", 'exec "$PYTHON" -m fishbook watch'],
             cwd=folder,
-            env=environment,
+            env=environment | {"PYTHON": sys.executable},
             dimensions=(rows, columns),
             encoding=encoding,
         )
