@@ -7,7 +7,8 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-TICK = "__tick__"
+from fishbook.engine.guard.callers import TICK as TICK
+from fishbook.engine.guard.skipping import Skips, with_skips
 
 
 class OutOfTime(BaseException):
@@ -22,7 +23,7 @@ def no_watchdog(_seconds: float) -> None:
     """For the user's own process, which nothing may end."""
 
 
-class Clock:
+class Clock(Skips):
     """Counts this thread's processor time, so neither a busy machine nor a pause uses any of it up."""
 
     def __init__(self, seconds_in_all: float = math.inf, watchdog: Watchdog = no_watchdog) -> None:
@@ -76,6 +77,7 @@ def skip_breakpoints() -> None:
 
 
 def add_ticks(statement: ast.stmt) -> ast.stmt:
+    """The statement as it is to be compiled: with ticks, and able to skip what the guard refuses."""
     for node in list(ast.walk(statement)):
         if isinstance(node, ast.comprehension):
             node.ifs.insert(0, _tick_at(node.iter))
@@ -86,7 +88,7 @@ def add_ticks(statement: ast.stmt) -> ast.stmt:
                 node.body[-1 if len(node.body) == 1 else has_docstring] if isinstance(node, ast.FunctionDef) else node
             )
             node.body.insert(has_docstring, ast.copy_location(ast.Expr(call := _tick_at(place)), call))
-    return statement
+    return with_skips(statement)
 
 
 def _tick_at(place: ast.stmt | ast.expr) -> ast.Call:

@@ -12,11 +12,14 @@ from typing import Any
 
 import numpy as np
 
+from fishbook.engine.guard import guard, naming_refusals
 from fishbook.engine.load.clock import debugging
+from fishbook.engine.load.imports import BUILTINS
 from fishbook.engine.probe.frames import learner_frames, quote
 
 OUTPUT_LIMIT = 2000  # characters
 MEMORY_LIMIT = 2 * 2**30
+STREAMS = ("stdin", "stdout", "stderr", "__stdout__", "__stderr__")
 
 
 class AskedForInput(BaseException):
@@ -69,21 +72,22 @@ class Surroundings:
 
     @contextmanager
     def entered(self, seed: int) -> Iterator[None]:
-        streams = sys.stdin, sys.stdout, sys.stderr
+        streams = {name: getattr(sys, name) for name in STREAMS}
         random_state, numpy_state = random.getstate(), np.random.get_state()
         modules = {module: vars(module).copy() for module in (np, np.random, math, random)}
         random.seed(seed)
         np.random.seed(seed)
-        sys.stdin = sys.stdout = sys.stderr = self.console
+        vars(sys).update(dict.fromkeys(STREAMS, self.console))
         try:
             with (
                 warnings.catch_warnings(action="ignore"),
+                naming_refusals(),
                 np.printoptions(),
                 np.errstate(all="call", under="ignore", call=self._numpy_warns),
             ):
                 yield
         finally:
-            sys.stdin, sys.stdout, sys.stderr = streams
+            vars(sys).update(streams)
             for module, members in modules.items():  # after a slip such as `np.random.seed = 0`
                 vars(module).update(members)
             random.setstate(random_state)
@@ -93,7 +97,7 @@ class Surroundings:
 @contextmanager
 def guarded(folder: Path) -> Iterator[None]:
     """Around all that runs of a learner's files, which lie in `folder`."""
-    with memory_limit():
+    with memory_limit(), guard(folder, BUILTINS):
         yield
 
 

@@ -1,0 +1,76 @@
+"""Let a learner's code do what it likes, with no effect outside a scratch folder. See docs/confinement.md.
+
+wall.py refuses whatever would leave the scratch folder. The rest is there so that few things ever meet the wall, and so
+that a right answer which does meet it still passes.
+"""
+
+import builtins
+import importlib
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from fishbook.engine.guard import callers, file_calls, other_calls, packages, wall
+from fishbook.engine.guard.overlay import Overlay
+from fishbook.engine.guard.patches import Patches
+from fishbook.engine.guard.refusal import FILES
+
+TABLES = (file_calls.STAND_INS, other_calls.STAND_INS, packages.STAND_INS)
+MODULES = {name for table in TABLES for name in table}
+NUMPY_OPENERS = importlib.import_module("numpy.lib._datasource")._file_openers._file_openers  # by the file's suffix
+KNOWN_PACKAGES = {"numpy", "matplotlib", "fishbook", *sys.stdlib_module_names}  # no file of theirs escapes the wall
+
+
+@contextmanager
+def guard(folder: Path, own_builtins: dict[str, Any]) -> Iterator[None]:
+    """`folder` holds the code's data files. `own_builtins` is the copy of Python's builtins that the code sees."""
+    wall.build()
+    with ExitStack() as undo:
+        overlay, patches = Overlay(folder), Patches(undo)
+        overlay.after_import = partial(_patch_modules, patches)
+        undo.callback(overlay.close)
+        undo.callback(sys.path.__setitem__, slice(None), sys.path.copy())
+        undo.callback(sys.setrecursionlimit, sys.getrecursionlimit())
+        patches.apply(own_builtins, {"open": file_calls.open_file})
+        patches.apply(NUMPY_OPENERS, {None: file_calls.open_file})
+        patches.apply(vars(builtins), {"__import__": _import})
+        patches.apply(vars(importlib), {"import_module": _import})
+        other_calls.follow_later_calls(patches)
+        _patch_modules(patches)
+        with callers.working_in(overlay):
+            yield
+
+
+@contextmanager
+def naming_refusals() -> Iterator[None]:
+    """Where a file is missing after a refusal, let the error say so."""
+    try:
+        yield
+    except FileNotFoundError as error:
+        if (refusal := callers.current_refusal()) and refusal.action != FILES:
+            error.strerror = f"{refusal} {error.strerror}" if error.strerror else None
+            error.args = (f"{refusal} {error.args[-1] if error.args else ''}",)
+        raise
+
+
+def _patch_modules(patches: Patches) -> None:
+    """Those that are loaded, and have not been patched yet."""
+    for name in MODULES - patches.modules:
+        if module := sys.modules.get(name):
+            patches.modules.add(name)
+            for table in TABLES:
+                patches.apply(vars(module), table.get(name, {}))
+            if name == "matplotlib.pyplot":
+                packages.set_figures_aside(patches)
+
+
+def _import(overlay: Overlay, real: Callable[..., Any], /, name: str, *arguments: Any, **options: Any) -> Any:
+    module = real(name, *arguments, **options)
+    if overlay.is_open:
+        overlay.after_import()
+        if getattr(module, "__name__", "").partition(".")[0] not in KNOWN_PACKAGES:
+            overlay.move_in()
+    return module
