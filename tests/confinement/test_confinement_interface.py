@@ -126,11 +126,11 @@ def test_other_systems_are_refused(monkeypatch, system, name):
 @linux_only
 def test_an_old_kernel_is_refused(monkeypatch):
     require_confinement("add --trust")
-    monkeypatch.setattr("landlockpy.abi_version", lambda: 0)
+    monkeypatch.setattr("fishbook.confinement.landlock.CREATE_RULESET", 9999)  # a call that no kernel has
     with pytest.raises(FishbookError, match="too old for Landlock"):
         require_confinement("add --trust")
 
 
 def test_running_unconfined_needs_no_linux_module():
-    blocked = "import sys; sys.modules.update(dict.fromkeys(['landlockpy', 'seccompy', 'fcntl', 'termios']))"
+    blocked = "import sys; sys.modules.update(dict.fromkeys(['pyseccomp', 'fcntl', 'termios']))"
     subprocess.run([sys.executable, "-c", f"{blocked}; import fishbook.confinement.unconfined"], check=True)

@@ -1,5 +1,6 @@
 """Say whether this computer can confine a child, and what to do if it cannot."""
 
+import errno
 import platform
 import sys
 
@@ -24,23 +25,44 @@ def require_confinement(how_to_opt_out: str) -> None:
 
 
 def _obstacle() -> str | None:
+    if cause := landlock_obstacle() or seccomp_obstacle():
+        return cause
+
+    import psutil
+
+    if not hasattr(psutil.Process, "io_counters"):
+        return f"{_kernel()} does not count what a process writes (/proc/self/io is missing)"
+    return None
+
+
+def landlock_obstacle() -> str | None:
     if (system := platform.system()) != "Linux":
         return f"confinement needs Linux, and this is {'macOS' if system == 'Darwin' else system}"
     if platform.machine() not in ("x86_64", "aarch64") or sys.maxsize < 2**32:
         return f"confinement needs a 64-bit Python on x86_64 or aarch64 (this processor is {platform.machine()})"
 
-    import landlockpy
-    import psutil
-    import seccompy
+    from fishbook.confinement import landlock
 
-    kernel = f"this kernel (Linux {platform.release()})"
     try:
-        if not landlockpy.supported():
-            return f"{kernel} is too old for Landlock, or has it turned off"
-        if not seccompy.supported():
-            return f"{kernel} has no seccomp filters"
+        landlock.version()
     except OSError as error:
-        return f"Landlock or seccomp is blocked, perhaps by a container ({error})"
-    if not hasattr(psutil.Process, "io_counters"):
-        return f"{kernel} does not count what a process writes (/proc/self/io is missing)"
+        if error.errno in (errno.ENOSYS, errno.EOPNOTSUPP):
+            return f"{_kernel()} is too old for Landlock, or has it turned off"
+        return f"Landlock is blocked, perhaps by a container ({error})"
     return None
+
+
+def seccomp_obstacle() -> str | None:
+    try:
+        import pyseccomp
+    except ImportError:
+        return "the package pyseccomp is missing (`pip install pyseccomp`, or install fishbook again)"
+    except (RuntimeError, OSError):
+        return "the library libseccomp is missing (`apt install libseccomp2`, or `dnf install libseccomp`)"
+    if pyseccomp.get_api() < 2:  # the level of a kernel with no seccomp() call
+        return f"{_kernel()} has no seccomp filters, or a container blocks them"
+    return None
+
+
+def _kernel() -> str:
+    return f"this kernel (Linux {platform.release()})"

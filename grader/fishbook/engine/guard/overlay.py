@@ -122,7 +122,7 @@ class Overlay:
             return
         self._forget(new_path)
         if os.path.lexists(copy := self.scratch.place_of(path)):
-            os.replace(copy, self._prepare(new_path))
+            shutil.move(copy, self._prepare(new_path), shutil.copyfile)
         inside = {new_path + old[len(path) :]: real for old, real in self._moved.items() if _is_in(old, path)}
         self._moved |= {new_path: self._real(path), **inside}
         self._forget(path)
