@@ -5,12 +5,13 @@ import shutil
 import textwrap
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Self
 
 from fishbook import invocation
 from fishbook.engine import catalog
 from fishbook.engine.exercise import Exercise
 from fishbook.engine.results import CheckResult, Result
+from fishbook.text import as_text
 
 Colour = Literal["green", "red", "yellow", "cyan"] | None
 
@@ -25,9 +26,16 @@ HEADINGS: dict[str, tuple[str, Colour]] = {
 }
 
 
-class Line(NamedTuple):
-    text: str = ""
-    colour: Colour = None
+class _Line(NamedTuple):
+    text: str
+    colour: Colour
+
+
+class Line(_Line):
+    """Safe to print, whatever a user's code, output or file name has put in it."""
+
+    def __new__(cls, text: str = "", colour: Colour = None) -> Self:
+        return super().__new__(cls, as_text(text), colour)
 
 
 def width() -> int:

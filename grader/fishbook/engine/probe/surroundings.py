@@ -16,6 +16,7 @@ from fishbook.engine.guard import guard, naming_refusals
 from fishbook.engine.load.clock import debugging
 from fishbook.engine.load.imports import BUILTINS
 from fishbook.engine.probe.frames import learner_frames, quote
+from fishbook.text import as_text
 
 OUTPUT_LIMIT = 2000  # characters
 MEMORY_LIMIT = 2 * 2**30
@@ -43,7 +44,7 @@ class Console(io.TextIOBase):
         if debugging() or _called_by_debugger():
             return self._real_output.write(text)
         if not self.is_full:
-            self.text += text[: OUTPUT_LIMIT + 1]
+            self.text += as_text(text[: OUTPUT_LIMIT + 1])
         return len(text)
 
     def readline(self, size: int | None = -1) -> Any:
