@@ -16,7 +16,7 @@ import threading
 import time
 from pathlib import Path
 
-from wine import PATIENCE, PYTHON, Windows, new_windows, windows_path
+from wine import PYTHON, Windows, new_windows, windows_path
 
 from fishbook import stubs
 from fishbook.engine import catalog
@@ -104,7 +104,7 @@ def the_activated_environment(clone: Clone) -> None:
 def watching(clone: Clone) -> None:
     clone.solve()
     watch = clone.windows.start(PYTHON, "start.py", "watch", cwd=clone.folder)
-    alarm = threading.Timer(PATIENCE / 3, clone.windows.end_all)
+    alarm = threading.Timer(300, clone.windows.end_all)
     alarm.start()
     try:
         read_to("Well done", watch)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "fishbook-windows"
 PYTHON = CACHE / "python-3.11" / "python.exe"  # 3.12 crashes Wine 8
-PATIENCE = 900  # seconds
+PATIENCE = 3600  # seconds, for the longest step: all the tests on a busy machine
 
 NEEDED = {
     "wine": "Install it, on Debian with: apt-get install --no-install-recommends wine wine64",

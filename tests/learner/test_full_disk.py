@@ -74,8 +74,15 @@ def test_reset_plot_and_train_change_nothing(workspace):
     [("check >/dev/full", "No space"), ("--help >/dev/full", "No space"), ("check >&-", "closed")],
 )
 def test_output_that_cannot_be_written(workspace, rest, words):
-    done = typed(f"{shlex.quote(sys.executable)} -m fishbook {rest}", workspace)
+    done = typed(f"{shlex.quote(sys.executable)} -m fishbook {rest}", workspace, {"PYTHONUNBUFFERED": ""})
     assert is_one_line(done, words), done.stderr
+
+
+@pytest.mark.skipif(os.name == "nt", reason="no file can have this name")
+def test_the_name_of_a_file_that_cannot_be_used_stays_text(tmp_path):
+    (tmp_path / "\x1b[2J" / "exercises" / "ch01_numpy.py").mkdir(parents=True)
+    done = fishbook("init", "\x1b[2J", cwd=tmp_path)
+    assert is_one_line(done, "\\x1b[2J/exercises/ch01_numpy.py: Is a directory"), done.stderr
 
 
 def test_a_pipe_that_nobody_reads(workspace):

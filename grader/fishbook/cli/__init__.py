@@ -12,6 +12,7 @@ import click
 
 from fishbook import invocation
 from fishbook.errors import FishbookError
+from fishbook.text import as_text
 
 TOUR = {
     "Start here": ["init", "watch", "check", "hint", "reset"],
@@ -70,7 +71,7 @@ def errors_in_one_line() -> Iterator[None]:
 
 def _fail(message: str) -> NoReturn:
     with suppress(OSError):
-        click.echo(f"Error: {message}", err=True)
+        click.echo(f"Error: {as_text(message)}", err=True)
     for stream in (sys.stdout, sys.stderr):
         try:
             stream.flush()

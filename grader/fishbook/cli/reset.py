@@ -2,6 +2,7 @@ import click
 
 from fishbook.engine import catalog
 from fishbook.engine.results import shown
+from fishbook.text import as_text
 from fishbook.workspace import Workspace
 
 
@@ -16,9 +17,9 @@ def command(name: str) -> None:
 
     workspace = Workspace.here()
     exercise = catalog.find(name, catalog.exercises(workspace.chapters))
-    file = shown(workspace.path(exercise.chapter))
+    file = as_text(shown(workspace.path(exercise.chapter)))
     if copy := reset(workspace, exercise):
         click.echo(f"{exercise.id} is a stub again, in {file}. If your editor has that file open, let it reload.")
-        click.echo(f"The file as it was, with your code, is kept as {shown(copy)}")
+        click.echo(f"The file as it was, with your code, is kept as {as_text(shown(copy))}")
     else:
         click.echo(f"{exercise.id} is already a stub, in {file}. Nothing was changed.")

@@ -2,6 +2,7 @@
 
 import io
 import itertools
+import logging
 import os
 import textwrap
 from pathlib import Path
@@ -10,9 +11,13 @@ from fishbook.engine.results import shown
 from fishbook.errors import FishbookError
 from fishbook.files import write_whole
 from fishbook.studio.gallery import Figure
+from fishbook.text import as_text
 
 SIGNATURE = "fishbook picture, format 1"  # in each PNG's header: only files that have it are ever replaced
 CHARACTERS_PER_INCH = 12
+
+# Matplotlib's list of fonts only saves time, so a disk with no room for it is not worth a line.
+logging.getLogger("matplotlib.font_manager").addFilter(lambda record: "Could not save" not in record.getMessage())
 
 
 class Easel:
@@ -53,7 +58,7 @@ class Easel:
             png, path = io.BytesIO(), self._path()
             figure.savefig(png, format="png", dpi=120, metadata={"Software": SIGNATURE})
             write_whole(path.resolve(), png.getvalue())
-            print(f"Saved the picture as {shown(path.absolute())}")
+            print(f"Saved the picture as {as_text(shown(path.absolute()))}")
         pyplot.close(figure)
 
     def _path(self) -> Path:
