@@ -6,17 +6,17 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path, PurePath
 from typing import Any
 
+from fishbook import paths, proof
+from fishbook.child_prober import backstop, lost, observations_in, probe_watched
 from fishbook.confinement import Child, ChildFailed, Launcher
 from fishbook.engine import catalog
-from fishbook.engine.exercise import Cause, Chapter
+from fishbook.engine.exercise import Chapter
 from fishbook.engine.load.clock import skip_breakpoints
 from fishbook.engine.load.library import Library
 from fishbook.engine.marking import Marker
-from fishbook.engine.probe.observation import Crash, Observation
-from fishbook.engine.probe.prober import Request, observe, probe_here
+from fishbook.engine.probe.observation import Observation
+from fishbook.engine.probe.prober import Request, observe
 from fishbook.engine.work import Work
-
-MISTAKES = {"time": "endless-loop", "memory": "out-of-memory", "exit": "calls-exit"}
 
 
 class Examiner:
@@ -27,11 +27,21 @@ class Examiner:
     ) -> None:
         self.chapters = chapters
         self.seed = seed
+        self._private, self._confined = private, confined
         setup = [chapter.id for chapter in chapters]
         self._launcher = Launcher(f"{__name__}:get_ready", setup, confined=confined, private=private)
 
     def __enter__(self) -> "Examiner":
-        self._launcher.__enter__()
+        """Raises a FishbookError unless the children can be trusted to give right grades."""
+        chapter = self.chapters[0]
+        try:
+            with self._launcher.start() as child:
+                proof.prove_surroundings(child, self._private, self._confined)
+            with self.work({chapter.file_name: (paths.SOLUTIONS / chapter.file_name).read_bytes()}) as work:
+                proof.prove_known_answer(work)
+        except BaseException:
+            self._launcher.close()
+            raise
         return self
 
     def __exit__(self, *error: Any) -> None:
@@ -63,17 +73,14 @@ class _ChildProber:
 
     def __call__(self, _library: Library, request: Request) -> list[Observation]:
         message: dict[str, Any] = {"request": request}
-        if request.seed not in self._children:
-            self._children[request.seed], message["files"] = self._start_child(), self._files
+        child = self._children.get(request.seed)
+        if child is None or child.closed:
+            child = self._children[request.seed] = self._start_child()
+            message["files"] = self._files
         try:
-            reply = self._children[request.seed].ask(message, request.seconds_in_all)
-            return [Observation.from_json(seen) for seen, _ in zip(reply, request.checks, strict=True)]
+            return observations_in(child.ask(message, backstop(request)), request, child)
         except ChildFailed as failure:
-            cause = Cause(MISTAKES.get(failure.kind, "python-crashed"), str(failure))
-        except (TypeError, ValueError):
-            cause = Cause("python-crashed", "Your code disturbed the checks, so that they gave no usable result.")
-        self._children.pop(request.seed).close()  # the next exercise gets a new one, so a crash costs only this one
-        return [Observation(crash=Crash(cause)) for _ in request.checks]
+            return lost(request, failure)
 
 
 def get_ready(chapter_ids: list[str]) -> Callable[[Any], Any]:
@@ -87,12 +94,14 @@ def get_ready(chapter_ids: list[str]) -> Callable[[Any], Any]:
         else:
             observe(exercise, exercise.checks[0], 0, lambda part: part.reference)
     skip_breakpoints()
-    library = Library({})
+    library, trial = Library({}), proof.Trial()
 
     def answer(message: Any) -> Any:
         nonlocal library
+        if "proof" in message:
+            return trial.faults(message["proof"])
         if "files" in message:
             library = Library({name: base64.b64decode(data) for name, data in message["files"].items()})
-        return [seen.to_json() for seen in probe_here(library, Request(*message["request"]))]
+        return [seen.to_json() for seen in probe_watched(library, Request(*message["request"]))]
 
     return answer

@@ -1,15 +1,19 @@
 """The pytest plugin's door. Every pytest run on the machine loads it, so it does nothing outside a workspace."""
 
 import os
+import re
 import sys
 from collections.abc import Generator, Sequence
 from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 import pytest
 
 from fishbook.paths import MARKER
+
+TUTOR = "fishbook-tutor"
 
 
 def pytest_load_initial_conftests(early_config: pytest.Config, parser: pytest.Parser, args: list[str]) -> None:
@@ -24,8 +28,19 @@ def pytest_load_initial_conftests(early_config: pytest.Config, parser: pytest.Pa
 def pytest_configure(config: pytest.Config) -> None:
     targets = [config.invocation_params.dir / argument.partition("::")[0] for argument in config.args]
     only_exercises = targets and all(_is_workspace(target) or _is_workspace(target.parent) for target in targets)
-    if only_exercises and config.option.verbose <= 0 and not config.option.collectonly:
+    if not only_exercises or config.option.collectonly:
+        return
+    if config.option.verbose <= 0:
         config.option.verbose = -2  # no banner and no closing line: the kit's report is all there is
+        config.option.no_header = True  # nor pytest-xdist's "bringing up nodes"
+    _tutor(config)
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_node_collection_finished(node: Any, ids: Sequence[str]) -> None:
+    """Under pytest-xdist, the process that reports collects nothing itself."""
+    if any(re.search(r"ch\d\d_\w+\.py::ch\d\d\.", id) for id in ids):
+        _tutor(node.config)
 
 
 @pytest.hookimpl(wrapper=True)
@@ -34,12 +49,25 @@ def pytest_collect_file(
 ) -> Generator[None, list[pytest.Collector], list[pytest.Collector]]:
     collectors = yield
     if file_path.match("ch[0-9][0-9]_*.py") and _is_workspace(file_path.parent):
-        if PlainImports not in sys.meta_path:
-            sys.meta_path.insert(0, PlainImports)
+        _tutor(parent.config)
         from fishbook.pytest_items import collectors_for
 
         return collectors_for(file_path, parent, collectors)
     return collectors
+
+
+def _tutor(config: pytest.Config) -> None:
+    """Add the rest of the plugin, once."""
+    if config.pluginmanager.has_plugin(TUTOR):
+        return
+    sys.meta_path.insert(0, PlainImports)
+    from fishbook.confinement import LocalLauncher
+
+    launcher = LocalLauncher()  # first, so that a child that is no fork loads NumPy while this process does
+    config.add_cleanup(launcher.close)
+    from fishbook.pytest_items import Tutor
+
+    config.pluginmanager.register(Tutor(config, launcher), TUTOR)
 
 
 class PlainImports:

@@ -1,5 +1,6 @@
 """One pytest item for each exercise, and the kit's report in place of pytest's tracebacks."""
 
+import json
 from collections.abc import Generator, Iterator
 from pathlib import Path
 from typing import Any
@@ -7,22 +8,24 @@ from typing import Any
 import pytest
 from pytest_check import check
 
-from fishbook import report
+from fishbook import packing, report
+from fishbook.confinement import LocalLauncher
 from fishbook.engine import catalog
 from fishbook.engine.exercise import Exercise
 from fishbook.engine.marking import Marker
 from fishbook.engine.results import Result
 from fishbook.engine.work import Work
 from fishbook.errors import FishbookError
+from fishbook.left_out import left_out
+from fishbook.local_prober import LocalProber
+from fishbook.plugin import TUTOR
+from fishbook.text import as_text
 from fishbook.workspace import Workspace
 
 
 def collectors_for(path: Path, parent: pytest.Collector, others: list[pytest.Collector]) -> list[pytest.Collector]:
     if path.name not in catalog.file_names().values():
         return others
-    plugins = parent.config.pluginmanager
-    if not plugins.has_plugin(Tutor.NAME):
-        plugins.register(Tutor(parent.config), Tutor.NAME)
     # pytest imports any file that is named on its command line, which would run the learner's whole script.
     return [
         ChapterFile.from_parent(parent, path=path),
@@ -43,19 +46,19 @@ class ExerciseItem(pytest.Item):
         self.result: Result | None = None
 
     def runtest(self) -> None:
-        tutor = self.config.pluginmanager.get_plugin(Tutor.NAME)
+        tutor = self.config.pluginmanager.get_plugin(TUTOR)
         assert isinstance(tutor, Tutor)
         try:
             self.result = tutor.work(self.path.parent).result(self.exercise)
         except FishbookError as error:
-            pytest.exit(str(error))
+            pytest.exit(as_text(str(error)))
         failed = [outcome for outcome in self.result.checks if not outcome.passed]
         if failed and self.config.getoption("usepdb"):
             advice = "To look inside your own code, put breakpoint() in it."
-            raise failed[0].exception or AssertionError(f"{failed[0].name}: {failed[0].message} {advice}")
+            raise failed[0].exception or AssertionError(as_text(f"{failed[0].name}: {failed[0].message} {advice}"))
         check.set_max_tb(0)
         for outcome in failed:
-            check.fail("\n".join([outcome.name, *outcome.evidence, outcome.message]))
+            check.fail(as_text("\n".join([outcome.name, *outcome.evidence, outcome.message])))
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
         if self.result is None:  # a fault of the kit, so its traceback matters
@@ -67,21 +70,22 @@ class ExerciseItem(pytest.Item):
 
 
 class Tutor:
-    """The hooks that matter only once a chapter file has been collected."""
+    """The hooks that matter only in a run that checks exercises."""
 
-    NAME = "fishbook-tutor"
-
-    def __init__(self, config: pytest.Config) -> None:
+    def __init__(self, config: pytest.Config, launcher: LocalLauncher) -> None:
         self.config = config
         self.works: dict[Path, Work] = {}
         self.results: dict[str, Result] = {}
+        self.prober = LocalProber(launcher, post_mortem=config.getoption("usepdb", False))
 
     def work(self, folder: Path) -> Work:
         if folder not in self.works:
-            self.works[folder] = Workspace(folder).work(Marker(full=self.config.getoption("--full", False)))
+            marker = Marker(full=self.config.getoption("--full", False), prober=self.prober)
+            self.works[folder] = Workspace(folder).work(marker)
         return self.works[folder]
 
-    def pytest_collection_finish(self) -> None:
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtestloop(self) -> None:
         if self.config.getoption("--full", False) and (
             terminal := self.config.pluginmanager.get_plugin("terminalreporter")
         ):
@@ -91,12 +95,18 @@ class Tutor:
     def pytest_runtest_makereport(self, item: pytest.Item) -> Generator[None, pytest.TestReport, pytest.TestReport]:
         outcome = yield
         if isinstance(item, ExerciseItem) and item.result and outcome.when == "call":
-            self.results[item.nodeid] = item.result
+            # It travels with the report, which pytest-xdist sends to another process.
+            vars(outcome)["fishbook_result"] = json.dumps(packing.pack(item.result))
             if item.result.status in ("todo", "missing"):
                 # It fails with no exception, so that --pdb does not stop at every stub.
                 outcome.outcome = "failed"
                 outcome.longrepr = "\n".join(line.text for line in report.details(item.result))
         return outcome
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        if packed := vars(report).get("fishbook_result"):
+            self.results[report.nodeid] = packing.unpack(json.loads(packed))
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_report_teststatus(self, report: pytest.TestReport) -> tuple[str, str, str] | None:
@@ -119,9 +129,10 @@ class Tutor:
         if not self.results:
             terminalreporter.write_line("No exercise was checked.")
             return
-        exercises = [result.exercise for result in self.results.values()]
-        for folder, work in self.works.items():
-            for remark in work.remarks(exercises) + Workspace(folder).misnamed():
-                terminalreporter.write_line(remark, yellow=True)
-        for text, colour in report.course_work(sorted(self.results.values(), key=lambda result: result.exercise.order)):
+        results = sorted(self.results.values(), key=lambda result: result.exercise.order)
+        lines = []
+        for folder in dict.fromkeys(Path(result.path).parent for result in results if result.path):
+            remarks = self.work(folder).remarks(result.exercise for result in results) + Workspace(folder).misnamed()
+            lines += [report.Line(remark, "yellow") for remark in remarks]
+        for text, colour in [*lines, *report.course_work(results, left_out(results))]:
             terminalreporter.write_line(text, **({colour: True} if colour else {}))

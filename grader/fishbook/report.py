@@ -47,17 +47,26 @@ def command(arguments: str) -> str:
     return f"{invocation.program()} {arguments}"
 
 
-def course_work(results: Sequence[Result]) -> Iterator[Line]:
-    """The report on a workspace."""
-    yield from progress(results)
+def course_work(results: Sequence[Result], unchecked: Sequence[Exercise] = ()) -> Iterator[Line]:
+    """The report on a workspace. `unchecked` are its exercises that have no result."""
+    chapters = dict.fromkeys(result.exercise.chapter for result in results)
+    gaps = Counter(exercise.chapter for exercise in unchecked)
+    for chapter, line in zip(chapters, progress(results), strict=True):
+        yield Line(f"{line.text}, {gaps[chapter]} not checked") if gaps[chapter] else line
     upcoming = next((result for result in results if result.status != "passed"), None)
     is_failing = any(result.status in ("failed", "missing") for result in results)  # then notes would only distract
     yield from _notes([result for result in results if result.exercise.parts or not is_failing], most=2)
     yield from _failures([result for result in results if result.status in ("failed", "missing") or result is upcoming])
     yield Line()
+    if unchecked:
+        names = list(dict.fromkeys(e.id if e.chapter in chapters else e.chapter.id for e in unchecked))
+        more = ", ..." if len(names) > 5 else ""
+        yield Line(f"Not checked ({len(unchecked)}): {', '.join(names[:5])}{more}", "yellow")
     if upcoming:
         name = short_name(upcoming.exercise)
         yield Line(f"{tally(results)}  Next: {upcoming.exercise.id}  ({command(f'hint {name}')})", "yellow")
+    elif unchecked:
+        yield Line(tally(results))
     else:
         yield Line(f"{tally(results)}  Well done!", "green")
 

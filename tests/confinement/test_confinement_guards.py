@@ -287,7 +287,7 @@ import sys
 from confinement_entry import launch
 child = (launcher := launch(confined=sys.argv[1] == "True")).start()
 print(child.folder, flush=True)
-child.ask("signal.signal(signal.SIGTERM, signal.SIG_IGN); open('started', 'w'); time.sleep(60)", 60)
+child.ask("signal.signal(signal.SIGTERM, signal.SIG_IGN); open('started', 'w'); sum(range(10**12))", 60)
 """
 
 
@@ -303,8 +303,7 @@ def test_nothing_outlives_a_sigkill(tmp_path, confined, victim):
         folder = Path(grader.stdout.readline().strip())
         assert eventually((folder / "started").exists)
         processes = psutil.Process(grader.pid).children(recursive=True)
-        assert len(processes) == 2
+        assert len(processes) == (2 if confined else 3)  # the child and the template; or its spare and its tether
         os.kill(grader.pid if victim == "grader" else processes[0].pid, signal.SIGKILL)
         assert eventually(lambda: all(map(is_gone, processes)))
-    if confined:
-        assert not folder.exists()
+    assert not folder.exists()

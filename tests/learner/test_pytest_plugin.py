@@ -77,6 +77,23 @@ def test_x_and_lf_work_as_usual(workspace):
     assert (done.returncode, "1 passed, 0 failed" in done.stdout) == (0, True)
 
 
+def test_a_part_of_the_workspace_is_never_called_done(workspace):
+    solve(workspace, "1-2")
+    for command in ("pytest exercises -k ch02.AND", "fishbook check --only ch02.AND"):
+        done = run("-m", *command.split(), cwd=workspace)
+        assert done.returncode == 0 and "Well done" not in done.stdout and "1/1, 3 not checked" in done.stdout
+        assert "Not checked (43): ch01, ch02.NAND, ch02.OR, ch02.XOR, ch03, ..." in done.stdout
+    assert "Not checked (30): ch03." in run_pytest(workspace, "exercises", "--maxfail=1").stdout
+
+
+def test_xdist_gives_the_same_report(workspace):
+    solve(workspace, "1-2")
+    write_answer(workspace, "ch03.softmax", WHOLE_BATCH)
+    alone, shared = run_pytest(workspace, "exercises"), run_pytest(workspace, "exercises", "-n", "2")
+    assert (shared.returncode, shared.stdout) == (1, alone.stdout)
+    assert "13 passed, 1 failed, 30 to do" in run_pytest(workspace, "-n", "1").stdout
+
+
 def test_naming_a_file_does_not_run_its_script(workspace):
     path = workspace / "exercises" / "ch02_perceptron.py"
     path.write_text(path.read_text() + "open('ran', 'w')\n")

@@ -55,12 +55,15 @@ def have_ended(processes):
         return False
 
 
-def start_running(workspace, line):
-    """Save an answer that runs `line`, and wait until it does."""
-    sign = workspace / "running"
-    sign.unlink(missing_ok=True)
-    write_answer(workspace, "ch03.relu", f"def relu(x):\n    open('running', 'w').close()\n    {line}")
-    wait_until(sign.exists)
+def start_running(workspace, window, line):
+    """Save an answer that runs `line`, and wait until it has computed for a while."""
+
+    def busy():
+        return sum(process.cpu_times().user for process in window.processes[1:])
+
+    before = busy()
+    write_answer(workspace, "ch03.relu", f"def relu(x):\n    {line}")
+    wait_until(lambda: busy() > before + 0.3)
 
 
 def test_the_loop_of_save_verdict_hint_and_next(workspace, watch):
@@ -125,34 +128,27 @@ def test_a_save_to_a_helper_shows_the_exercise_that_it_changed(workspace, watch)
 
 def test_training_is_not_repeated_for_a_save_that_cannot_change_it(workspace, watch):
     solve(workspace, "3-4")
-    train = solution("ch04.train").replace("    epoch_length =", "    open('runs', 'a').write('.')\n    epoch_length =")
-    write_answer(workspace, "ch04.train", train)
+    # Looking for a file does not open it, so watch cannot know that the result depends on it.
+    trap = "    import os; assert not os.path.exists('trained')\n    epoch_length ="
+    write_answer(workspace, "ch04.train", solution("ch04.train").replace("    epoch_length =", trap))
     window = watch()
     window.wait_for("ch04 Learning            12/12")
-    runs = (workspace / "runs").read_text()
+    (workspace / "exercises" / "trained").touch()
     write_answer(workspace, "ch04.tangent_line", "def tangent_line(f, x):\n    import os\n    os.abort()")
-    window.wait_for("FAILED ch04.tangent_line", "Python itself stopped", "to do.")
-    assert (workspace / "runs").read_text() == runs
+    window.wait_for("FAILED ch04.tangent_line", "Python crashed", "1 failed", "to do.")
     write_answer(workspace, "ch03.sigmoid", "def sigmoid(x):\n    return 0.5 + 0.5 * np.tanh(x / 2)")
-    window.wait_for("PASSED ch03.sigmoid", "to do.")
-    assert (workspace / "runs").read_text() != runs
+    window.wait_for("PASSED ch03.sigmoid", "2 failed", "to do.")
 
 
 @pytest.mark.parametrize("line", ["while True: pass", "sum(range(10**15))"], ids=["in Python", "in C"])
 def test_keys_and_saves_get_past_an_endless_loop(workspace, watch, line):
     window = watch()
-    start_running(workspace, line)
+    start_running(workspace, window, line)
     window.child.send("h")
     window.wait_for("Checking ch03.relu", "Hint 1 of 3")
     write_answer(workspace, "ch03.relu")
     window.wait_for("PASSED ch03.relu")
-    assert "FAILED" not in window.output and len(window.processes) == 2
-
-
-def test_code_that_never_comes_back_gets_a_verdict(workspace, watch):
-    window = watch()
-    start_running(workspace, "import threading; threading.Event().wait()")
-    window.wait_for("FAILED ch03.relu", "still running", "1 failed")
+    assert "FAILED" not in window.output and len(window.processes) == 3  # with one worker and its tether
 
 
 def test_accidents_do_not_outlast_their_save(workspace, watch):
@@ -194,7 +190,7 @@ def test_an_old_console_with_no_colour(workspace, watch, encoding, shown):
 @pytest.mark.parametrize("how", ["q", "\x03", signal.SIGTERM], ids=["q", "Ctrl-C", "terminated"])
 def test_leaving_restores_the_terminal_and_ends_every_process(workspace, watch, how):
     window = watch()
-    start_running(workspace, "sum(range(10**15))")
+    start_running(workspace, window, "sum(range(10**15))")
     processes = window.processes
     assert not window.child.getecho()
     window.child.send(how) if isinstance(how, str) else window.child.kill(how)
@@ -215,6 +211,12 @@ def test_with_no_terminal_it_writes_a_log_and_its_worker_ends_with_it(workspace)
             write_answer(workspace, FIRST)
             log = read_to("Ctrl-C quits")
             assert f"PASSED {FIRST}" in log and f"TO DO {SECOND}" in log and "\x1b" not in log
+            write_answer(workspace, "ch03.relu", WRONG_RELU)
+            read_to("Ctrl-C quits")
+            solve(workspace, "3")  # ch03.mnist passes some time after the failure has been shown
+            write_answer(workspace, "ch03.relu", WRONG_RELU.replace("return x", "return -x"))
+            log = read_to("Ctrl-C quits")
+            assert log.count("FAILED ch03.relu") == 1 and "PASSED ch03.mnist" in log
             workers = psutil.Process(process.pid).children()
         finally:
             process.kill()

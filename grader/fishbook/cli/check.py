@@ -1,20 +1,11 @@
 import json
-import os
 import sys
-from bdb import BdbQuit
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 import click
 
-from fishbook import report
-from fishbook.cli.terminal import show
-from fishbook.engine.load.clock import skip_breakpoints
-from fishbook.engine.marking import Marker
+from fishbook.confinement import LocalLauncher
 from fishbook.errors import FishbookError
-from fishbook.survey import survey
-from fishbook.workspace import Workspace
 
 
 @click.command("check")
@@ -35,32 +26,40 @@ def command(paths: tuple[Path, ...], only: tuple[str, ...], as_json: bool, full:
 
     The exit status is 0 when everything passes, and 1 when something fails or is still to do.
     """
-    for path in (path for path in paths if not path.exists()):
-        raise FishbookError(f"{path} does not exist. To check one exercise: {report.command('check --only NAME')}")
+    with LocalLauncher() as launcher:
+        sys.exit(0 if _check(launcher, paths, only, as_json, full) else 1)
+
+
+def _check(launcher: LocalLauncher, paths: tuple[Path, ...], only: tuple[str, ...], as_json: bool, full: bool) -> bool:
+    # Imported only now, so that a child that is no fork loads NumPy at the same time.
+    from bdb import BdbQuit
+
+    from fishbook import report
+    from fishbook.cli.terminal import show
+    from fishbook.engine.marking import Marker
+    from fishbook.left_out import left_out
+    from fishbook.local_prober import LocalProber
+    from fishbook.survey import survey
+    from fishbook.workspace import Workspace
+
+    if absent := [path for path in paths if not path.exists()]:
+        raise FishbookError(f"{absent[0]} does not exist. To check one exercise: {report.command('check --only NAME')}")
     if full:
         click.echo(report.FULL, err=True)
+    prober = LocalProber(launcher, can_debug=not as_json)
     try:
-        with _nothing_but_json() if as_json else nullcontext():
-            found = survey(paths or [Workspace.here().folder], only, Marker(full=full))
-    except BdbQuit:
-        raise click.Abort from None
+        found = survey(paths or [Workspace.here().folder], only, Marker(full=full, prober=prober))
+    except (KeyboardInterrupt, BdbQuit):
+        rest = f"{prober.latest} and the exercises after it were" if prober.latest else "The exercises were"
+        click.echo(f"\nStopped. {rest} not checked.", err=True)
+        return False
     if as_json:
         click.echo(json.dumps(found.to_json(), indent=1))
-    else:
-        show(report.Line(problem, "red") for problem in found.problems)
-        show(report.Line(remark, "yellow") for remark in found.remarks)
-        if found.results:
-            show(report.course_work(found.results) if found.is_course_work else report.own_files(found.results))
-    sys.exit(0 if found.all_passed else 1)
-
-
-@contextmanager
-def _nothing_but_json() -> Iterator[None]:
-    """No debugger's prompt, and what another program prints goes to standard error."""
-    skip_breakpoints()
-    standard_output = os.dup(1)
-    os.dup2(2, 1)
-    try:
-        yield
-    finally:
-        os.dup2(standard_output, 1)
+        return found.all_passed
+    show(report.Line(problem, "red") for problem in found.problems)
+    show(report.Line(remark, "yellow") for remark in found.remarks)
+    if found.results and found.is_course_work:
+        show(report.course_work(found.results, left_out(found.results)))
+    elif found.results:
+        show(report.own_files(found.results))
+    return found.all_passed

@@ -5,8 +5,10 @@ import click
 
 from fishbook import hints, report
 from fishbook.cli.terminal import show
+from fishbook.confinement import LocalLauncher
 from fishbook.engine import catalog
-from fishbook.engine.load.clock import skip_breakpoints
+from fishbook.engine.marking import Marker
+from fishbook.local_prober import LocalProber
 from fishbook.report import Line
 from fishbook.watch import focus
 from fishbook.workspace import Workspace
@@ -20,18 +22,19 @@ def command(name: str | None, step: int | None) -> None:
 
     With no ID, the hint is for the exercise that you are working on.
     """
-    skip_breakpoints()  # a hint was asked for, not a debugger
     if name and not Workspace.around(Path.cwd()):  # as for a reader who works in notebooks
         exercise = catalog.find(name)
         show([Line(exercise.id)])
     else:
-        work = Workspace.here().work()
-        found = catalog.find(name, work.exercises) if name else focus.current_in(work)
-        if found is None:
-            show([Line("Every exercise passes. Well done!", "green")])
-            return
-        exercise = found
-        show(report.details(work.result(exercise)))
+        with LocalLauncher() as launcher:
+            prober = LocalProber(launcher, can_debug=False)  # a hint was asked for, not a debugger
+            work = Workspace.here().work(Marker(prober=prober))
+            found = catalog.find(name, work.exercises) if name else focus.current_in(work)
+            if found is None:
+                show([Line("Every exercise passes. Well done!", "green")])
+                return
+            exercise = found
+            show(report.details(work.result(exercise)))
 
     can_ask = step is None and sys.stdin.isatty() and sys.stdout.isatty()
     for number in range(1, hints.STEPS + 1):

@@ -1,4 +1,4 @@
-"""Run untrusted code in a child process that can only answer questions. See docs/confinement.md.
+"""The one supervisor of child processes: it starts, asks, times and ends them. See docs/confinement.md.
 
 with Launcher("package.module:prepare", setup) as launcher, launcher.start() as child:
     reply = child.ask(request, seconds=2)
@@ -6,7 +6,15 @@ with Launcher("package.module:prepare", setup) as launcher, launcher.start() as 
 
 from fishbook.confinement.availability import ConfinementUnavailable, require_confinement
 from fishbook.confinement.child import Child, ChildFailed
-from fishbook.confinement.launcher import Launcher
+from fishbook.confinement.launcher import Launcher, LocalLauncher
 from fishbook.confinement.limits import Limits
 
-__all__ = ["Child", "ChildFailed", "ConfinementUnavailable", "Launcher", "Limits", "require_confinement"]
+__all__ = [
+    "Child",
+    "ChildFailed",
+    "ConfinementUnavailable",
+    "Launcher",
+    "Limits",
+    "LocalLauncher",
+    "require_confinement",
+]

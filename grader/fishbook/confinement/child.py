@@ -1,22 +1,28 @@
-"""The caller's side of one child: send a request, watch the limits, and distrust the reply."""
+"""The caller's side of one child: send requests, keep the limits, and distrust the replies."""
 
 import json
+import math
 import signal
-import sys
-import threading
+import time
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from pathlib import Path
-from typing import IO, Any, Self
-
-import psutil
+from typing import Any, Self
 
 from fishbook.confinement import scratch
 from fishbook.confinement.limits import MIB, Limits
+from fishbook.confinement.pipes import Pipes
+from fishbook.confinement.stopwatch import Stopwatch, Times
 
 TICK = 0.02  # seconds between two looks at a child that has not answered yet
-IDLE_FACTOR = 3  # a child may sleep or block for this many times its CPU allowance
+IDLE_FACTOR = 3  # a request may sleep or block for this many times its CPU allowance
 WALL_FACTOR = 100  # and may wait this many times as long for a busy processor or disk
+GRACE_SECONDS = 3  # past the limit that the child has set for one step, in which it can still stop by itself
+NO_LIMIT = Times(math.inf, math.inf, math.inf)
+
+STUCK = (
+    "Your code ran out of time, and was stopped. One call seems never to return. "
+    "Look for a huge number or array, an endless iterator, or something that waits."
+)
 
 
 class ChildFailed(Exception):
@@ -32,26 +38,18 @@ class ChildFailed(Exception):
 
 
 class Child:
-    """One running child, made by `Launcher.start`. `end` kills the process and returns its exit status."""
+    """One running child, made by `Launcher.start`. `end` kills the process and returns its exit status.
 
-    def __init__(
-        self,
-        pid: int,
-        requests: IO[bytes],
-        replies: IO[bytes],
-        end: Callable[[], int],
-        folder: Path,
-        limits: Limits,
-        confined: bool,
-    ) -> None:
+    `ask` waits for one reply. A caller with more to do meanwhile uses `send`, `allow` and `listen` instead.
+    """
+
+    def __init__(self, pid: int, pipes: Pipes, end: Callable[[], int], folder: Path, limits: Limits) -> None:
         self.pid = pid
         self.folder = folder
-        self._process = psutil.Process(pid)
-        self._requests, self._replies, self._end = requests, replies, end
-        self._limits, self._confined = limits, confined
-        self._exchange: threading.Thread | None = None
-        self._line = b""
-        self._replied_bytes = self._given_bytes = 0
+        self._pipes, self._end, self._limits = pipes, end, limits
+        self._stopwatch = Stopwatch(pid)
+        self._request_limit = self._step_limit = NO_LIMIT
+        self._given_bytes = 0
         self._status: int | None = None
         self._failure: ChildFailed | None = None
 
@@ -71,107 +69,81 @@ class Child:
 
     def ask(self, request: Any, seconds: float) -> Any:
         """Return the child's reply, or raise ChildFailed. `seconds` is the CPU time that this request may use."""
+        self.send(request)
+        self.allow(seconds)
+        while not (replies := self.listen(TICK)):
+            pass
+        return replies[0]
+
+    def send(self, request: Any) -> None:
         if self._failure:
             raise self._failure
         if self.closed:
             raise ValueError("This child is closed.")
-        line = json.dumps(request).encode() + b"\n"
+        self._pipes.send(json.dumps(request).encode())
+
+    def allow(self, seconds: float) -> None:
+        """Give the child this much CPU time from now on."""
+        self._stopwatch.looked_at = time.monotonic()
+        self._request_limit = self._stopwatch.times.plus(Times(seconds, IDLE_FACTOR * seconds, WALL_FACTOR * seconds))
+
+    def listen(self, seconds: float) -> list[Any]:
+        """A list of the next reply, or an empty one if none comes in this time. It may raise ChildFailed."""
+        ends_at = time.monotonic() + seconds
         try:
-            self._wait_for_reply(line, seconds)
-            return self._parse_reply()
-        except psutil.Error:  # there is no process left to look at
-            self._failure = self._cause_of_death()
+            while (left := ends_at - time.monotonic()) > 0:
+                if time.monotonic() >= self._stopwatch.looked_at + TICK:
+                    self._look()
+                line = self._pipes.receive(min(left, TICK))
+                if line is not None and (replies := self._read(line)):
+                    return replies
         except ChildFailed as failure:
             self._failure = failure
-        self.close()
-        raise self._failure
+            self.close()
+            raise
+        return []
 
     def close(self) -> int:
         """End the child, remove its scratch folder and return its exit status."""
         if self._status is None:
             self._status = self._end()
-            if self._exchange:
-                self._exchange.join(1)
-            # A process started by an unconfined child can hold a pipe open, and closing it would then block.
-            if not (self._exchange and self._exchange.is_alive()):
-                self._replies.close()
-                with suppress(OSError):
-                    self._requests.close()
+            self._pipes.close()
             scratch.remove(self.folder)
         return self._status
 
-    def _send_and_receive(self, line: bytes) -> None:
-        with suppress(OSError):
-            self._requests.write(line)
-            self._requests.flush()
-            self._line = self._replies.readline(self._limits.reply_bytes + 1)
+    def _look(self) -> None:
+        if self._request_limit == self._step_limit == NO_LIMIT:
+            return
+        self._stopwatch.look()
+        if self._stopwatch.times.exceed(self._request_limit) or self._stopwatch.times.exceed(self._step_limit):
+            raise ChildFailed("time", STUCK)
 
-    def _wait_for_reply(self, line: bytes, seconds: float) -> None:
-        start = cpu = self._cpu_seconds()
-        if self._confined:
-            self._process.resume()
-        self._line = b""
-        # A thread, because Windows cannot wait on a pipe with a timeout.
-        self._exchange = threading.Thread(target=self._send_and_receive, args=(line,), daemon=True)
-        self._exchange.start()
-        idle = waited = 0.0  # counted in ticks, so that a paused grader or a closed laptop costs the child nothing
-        while True:
-            self._exchange.join(TICK)
-            answered = not self._exchange.is_alive()
-            if answered and self._confined:
-                self._process.suspend()  # nobody watches it between requests, so it must not run
-            previous, cpu = cpu, self._cpu_seconds()
-            if cpu - start > seconds or waited > WALL_FACTOR * seconds:
-                raise ChildFailed(
-                    "time", f"Your code ran for more than {seconds:g} s and was stopped. Does a loop never end?"
-                )
-            if self._confined:
-                self._check_use()
-            if answered:
-                return
-            waited += TICK
-            if cpu == previous and not self._is_held_up():
-                idle += TICK
-            if idle > IDLE_FACTOR * seconds:
-                raise ChildFailed("time", "Your code was stopped because it kept waiting. Does it sleep or block?")
-
-    def _cpu_seconds(self) -> float:
-        times = self._process.cpu_times()
-        return times.user + times.system
-
-    def _is_held_up(self) -> bool:
-        """Is the child only waiting for its turn on a loaded machine? Other systems call every process running."""
-        return sys.platform == "linux" and self._process.status() in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
-
-    def _check_use(self) -> None:
-        """Check the limits that the kernel cannot keep for one unprivileged process."""
-        limits = self._limits
-        if self._process.num_threads() > limits.threads:
-            raise ChildFailed("threads", f"Your code started more than {limits.threads} threads and was stopped.")
-        # Counting writes catches deleted files that are still open. The reply on its way is not held against it.
-        written = self._process.io_counters().write_chars - self._replied_bytes - limits.reply_bytes
-        room = limits.scratch_bytes + self._given_bytes
-        if written > limits.scratch_bytes or scratch.is_larger_than(self.folder, room):
-            raise ChildFailed(
-                "disk", f"Your code wrote too many files, or wrote or printed over {limits.scratch_bytes / MIB:g} MB."
-            )
-
-    def _parse_reply(self) -> Any:
-        line, self._line = self._line, b""
-        self._replied_bytes += len(line)
+    def _read(self, line: bytes) -> list[Any]:
         if len(line) > self._limits.reply_bytes:
             raise ChildFailed("output", f"Your code's result is larger than {self._limits.reply_bytes / MIB:g} MB.")
         if not line.endswith(b"\n"):
             raise self._cause_of_death()
-        with suppress(ValueError, RecursionError):
-            match json.loads(line):
-                case ["reply", reply]:
-                    return reply
-                case ["memory"]:
-                    raise ChildFailed("memory", "Your code ran out of memory. Is an array far larger than you meant?")
-                case ["crash", str(error)]:
-                    raise ChildFailed("crash", f"Your code stopped Python with an error: {error[:300]}")
+        try:
+            message = json.loads(line)
+        except (ValueError, RecursionError):
+            message = None
+        match message:
+            case ["step", float(seconds)]:
+                seconds += GRACE_SECONDS
+                self._step_limit = self._stopwatch.times.plus(Times(seconds, seconds, math.inf))
+                return []
+        self._has_answered(len(line))
+        match message:
+            case ["reply", reply]:
+                return [reply]
+            case ["memory"]:
+                raise ChildFailed("memory", "Your code ran out of memory. Is an array far larger than you meant?")
+            case ["crash", str(error)]:
+                raise ChildFailed("crash", f"Your code stopped Python with an error: {error[:300]}")
         raise ChildFailed("output", "Your code gave a result that could not be read.")
+
+    def _has_answered(self, reply_bytes: int) -> None:
+        """A confined child is paused here."""
 
     def _cause_of_death(self) -> ChildFailed:
         status = self.close()

@@ -25,6 +25,11 @@ def template_environment() -> dict[str, str]:
     return {name: os.environ[name] for name in KEPT if name in os.environ} | FIXED
 
 
+def local_environment() -> dict[str, str]:
+    """With which a new process finds the same packages as this one."""
+    return os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
+
+
 def move_into(folder: Path) -> None:
     """Make `folder` this process's working, home and temporary folder."""
     os.chdir(folder)

@@ -4,11 +4,14 @@ import json
 import os
 import pkgutil
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import IO, Any, NoReturn
 
 Handler = Callable[[Any], Any]
+
+_requests: IO[bytes]
+_replies: IO[bytes]
 
 
 def read_plan() -> Any:
@@ -29,18 +32,36 @@ def silence(*descriptors: int) -> None:
         os.close(null)
 
 
-def serve(handler: Handler, requests: IO[bytes], replies: IO[bytes]) -> NoReturn:
-    def send(line: bytes) -> None:
-        replies.write(line + b"\n")
-        replies.flush()
+def silence_all_but(*kept: int) -> None:
+    """For a fork, which has all of its parent's files open (Linux only)."""
+    silence(*{int(name) for name in os.listdir("/proc/self/fd")} - set(kept))
 
+
+def serve(handler: Handler, requests: IO[bytes], replies: IO[bytes]) -> NoReturn:
+    global _requests, _replies
+    _requests, _replies = requests, replies
     silence(2)  # until now, errors went to the launcher's log
     try:
-        send(b"%d" % os.getpid())
+        _send(str(os.getpid()))
         for line in requests:
-            send(_answer(handler, line).encode())
+            _send(_answer(handler, line))
     finally:
         os._exit(0)
+
+
+def tell(*message: Any) -> None:
+    """Say something while a request is under way. `Child` knows the kinds of message."""
+    _send(json.dumps(message))
+
+
+def later_requests() -> Iterator[Any]:
+    """For a handler that never returns, but takes the further requests itself and `tell`s its replies."""
+    return map(json.loads, _requests)
+
+
+def _send(line: str) -> None:
+    _replies.write(line.encode() + b"\n")
+    _replies.flush()
 
 
 def _answer(handler: Handler, line: bytes) -> str:

@@ -17,13 +17,13 @@ from fishbook.confinement import scratch
 from fishbook.confinement.environment import move_into
 from fishbook.confinement.limits import Limits
 from fishbook.confinement.lockdown import Lockdown
-from fishbook.confinement.serving import Handler, load_handler, read_plan, serve, silence
+from fishbook.confinement.serving import Handler, load_handler, read_plan, serve, silence, silence_all_but
 
 
 def become_child(handler: Handler, lockdown: Lockdown, folder: Path, requests: int, replies: int) -> NoReturn:
     try:
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
-        silence(*{int(name) for name in os.listdir("/proc/self/fd")} - {2, requests, replies})
+        silence_all_but(2, requests, replies)
         move_into(folder)
         lockdown.apply(folder)
         serve(handler, os.fdopen(requests, "rb"), os.fdopen(replies, "wb"))

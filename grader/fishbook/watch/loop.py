@@ -39,6 +39,7 @@ def _run(workspace: Workspace, saves: Saves, checker: Checker, pressed: Keys | N
     while True:
         if is_saved:
             checker.check(board.saved(workspace.work()))
+            screen.saved()
             view.is_listing, is_drawn, saved_at = False, False, time.monotonic()
         for result in checker.results(SETTLE_SECONDS if saves.is_settling else TICK_SECONDS):
             board.add(result)

@@ -14,7 +14,7 @@ from fishbook.watch.board import Board
 @dataclass
 class Page:
     progress: list[Line]  # the first to go when the window is small
-    news: list[Line]
+    news: list[list[Line]]  # each is a remark, or a verdict that has just passed
     body: list[Line]  # its first line always stays in view
     important: range  # the lines of the body to scroll to
     status: list[Line]
@@ -85,10 +85,10 @@ def _progress(board: Board) -> list[Line]:
     ]
 
 
-def _news(board: Board) -> list[Line]:
+def _news(board: Board) -> list[list[Line]]:
     passed = [board.results[exercise] for exercise in board.edited if board.status(exercise) == "passed"]
-    remarks = [Line(remark, "yellow") for remark in board.remarks[:1]]
-    return remarks + [line for result in passed[-1:] + board.trained for line in report.details(result)]
+    remarks = [[Line(remark, "yellow")] for remark in board.remarks[:1]]
+    return remarks + [list(report.details(result)) for result in passed[-1:] + board.trained]
 
 
 def _status(board: Board) -> list[Line]:

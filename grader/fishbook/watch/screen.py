@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import chain
 
 from rich.cells import chop_cells
 from rich.console import Console
@@ -21,17 +22,25 @@ class Log:
     size = (report.WIDEST, 0)
 
     def __init__(self) -> None:
-        self._printed: list[Line] = []
+        self._printed: list[list[Line]] = []
         self._status: list[Line] = []
+        self._told: list[list[Line]] = []  # the verdicts and remarks that have been shown since the last save
 
     def press(self, key: str) -> None:
         """There is nothing to scroll."""
 
+    def saved(self) -> None:
+        self._told = []
+
     def draw(self, page: Page, is_final: bool) -> None:
-        lines = [Line(), *page.news, *page.body]
-        if not page.is_waiting and lines != self._printed:
-            self._printed, self._status = lines, []
-            show(lines)
+        blocks = [*page.news, page.body]
+        untold = [block for block in blocks if block not in self._told]
+        if untold and not page.is_waiting:
+            self._told += untold
+            if blocks != self._printed:  # or the save has changed nothing
+                self._status = []
+                show([Line(), *chain(*untold)])
+            self._printed = blocks
         if is_final and page.status != self._status:
             self._status = page.status
             show([Line(), *page.status, Line(page.keys)])
@@ -54,6 +63,9 @@ class Window:
             starts_again = key == " " and self._drawn_top == self._last_top
             self._top = self._drawn_top = 0 if starts_again else self._drawn_top + moves[key]
 
+    def saved(self) -> None:
+        """Each drawing replaces the last."""
+
     def draw(self, page: Page, is_final: bool) -> None:
         width, height = self.size
         rows = [Text(text, style=colour or "") for text, colour in self._fit(page, width, height)]
@@ -67,7 +79,7 @@ class Window:
 
         if page.body != self._body:
             self._body, self._top = page.body, None
-        news, body, status = rows(page.news), rows(page.body), rows(page.status)
+        news, body, status = rows([*chain(*page.news)]), rows(page.body), rows(page.status)
         for above in ([*page.progress, Line(), *news, *[Line()] * bool(news)], news + [Line()] * bool(news)):
             if len(above) + len(body) + len(status) + 2 <= height:
                 return [*above, *body, Line(), *status, Line(page.keys)]

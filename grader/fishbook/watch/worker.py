@@ -1,7 +1,7 @@
 """The process in which the learner's code runs. It marks a list of exercises, and drops it when a new list comes."""
 
 import _thread
-import faulthandler
+import bdb
 import gc
 import json
 import os
@@ -14,9 +14,11 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from types import FrameType
-from typing import IO, Any
+from typing import Any, NoReturn
 
-from fishbook import report
+from fishbook import packing, report
+from fishbook.child_prober import lost, probe_watched
+from fishbook.confinement import ChildFailed, serving
 from fishbook.engine import catalog
 from fishbook.engine.exercise import Exercise
 from fishbook.engine.load.library import Library
@@ -24,10 +26,9 @@ from fishbook.engine.load.source import Definition
 from fishbook.engine.marking import Marker
 from fishbook.engine.probe.frames import is_learners, learner_frames
 from fishbook.engine.probe.observation import Observation
-from fishbook.engine.probe.prober import Request, observe, probe_here
+from fishbook.engine.probe.prober import Request
 from fishbook.engine.results import CheckResult, Result
 from fishbook.engine.work import Work
-from fishbook.watch import messages
 from fishbook.watch.memory import TracingLibrary
 
 
@@ -40,16 +41,14 @@ class Worker(Marker):
 
     library: TracingLibrary
 
-    def __init__(self, replies: IO[bytes]) -> None:
+    def __init__(self) -> None:
         super().__init__(TracingLibrary(self._watch), prober=self._probe)
         self.jobs: queue.Queue[dict[str, Any]] = queue.Queue()
-        self._replies = replies
         self._job: dict[str, Any] = {}
         self._memories: dict[str, Any] = {}
         self._module_count = 0
-        self._warm: set[Exercise] = set()
         self._written: set[str] = set()
-        self._saw_breakpoint = self._is_probing = False
+        self._saw_breakpoint = self._is_probing = self._was_lost = False
 
     def run(self, job: dict[str, Any]) -> None:
         self._job = job
@@ -59,7 +58,7 @@ class Worker(Marker):
         with suppress(Superseded):
             for exercise in map(catalog.by_id, job["exercises"]):
                 self._stop_if_superseded()
-                self._say("result", messages.pack(work.result(exercise)))
+                self._say("result", packing.pack(work.result(exercise)))
 
     def tidy_up(self) -> None:
         """Collect garbage between saves. Left to itself, Python would pause in the middle of one."""
@@ -88,14 +87,16 @@ class Worker(Marker):
         if known := self._memories.get(key):
             footprint, whole_files, digest, packed = known
             if self.library.digest(footprint, whole_files) == digest:
-                return messages.unpack(packed | {"line": blank.line})
+                return packing.unpack(packed | {"line": blank.line})
 
         self.library.start_footprint()
-        self._saw_breakpoint = False
+        self._saw_breakpoint = self._was_lost = False
         self._say("marking", exercise.id)
         result = mark()
         self._stop_if_superseded()  # the code may have caught the interruption, and gone wrong because of it
         self._say("marking", None)
+        if self._was_lost:
+            return result  # the worker that knew its footprint is gone
         whole_files = result.status != "passed" or bool(result.notes and not exercise.parts)
         if self._saw_breakpoint:
             check = report.command(f"check --only {report.short_name(exercise)}")
@@ -106,27 +107,23 @@ class Worker(Marker):
             footprint,
             whole_files,
             self.library.digest(footprint, whole_files),
-            messages.pack(result),
+            packing.pack(result),
         ]
         self._say("memory", key, self._memories[key])  # for the next worker, should this one die
         return result
 
     def _probe(self, library: Library, request: Request) -> list[Observation]:
-        exercise = catalog.by_id(request.exercise)
-        if not exercise.parts and exercise not in self._warm:  # the checks' own imports are not the learner's time
-            self._warm.add(exercise)
-            observe(exercise, exercise.checks[0], self.seed, lambda part: part.reference)
-        seconds = request.seconds_in_all
-        self._say("running", seconds)
-        # If watch itself is killed while code is stuck inside C, only this timer can still end this process.
-        faulthandler.dump_traceback_later(2 * seconds, file=2, exit=True)
+        if failure := self._job["lost"].get(json.dumps(request)):
+            self._was_lost = True
+            return lost(request, ChildFailed(*failure))
+        self._say("running", request)
         self._is_probing = True
         try:
-            return probe_here(library, request)
+            observations = probe_watched(library, request)
         finally:
             self._is_probing = False
-            faulthandler.cancel_dump_traceback_later()
-            self._say("running", None)
+        self._say("running", None)
+        return observations
 
     def on_interrupt(self, _signal: int, frame: FrameType | None) -> None:
         """Break off only the learner's own code: an import that is cut short would spoil later checks."""
@@ -154,36 +151,30 @@ class Worker(Marker):
         self._say("file", path, stamp)
 
     def _say(self, *message: object) -> None:
-        messages.send(self._replies, self._job["round"], *message)
+        serving.tell("reply", [self._job["round"], *message])
 
 
-def _listen(requests: IO[bytes], worker: Worker) -> None:
-    for line in requests:
-        worker.jobs.put(json.loads(line)[0])
+def _listen(worker: Worker) -> None:
+    for job in serving.later_requests():
+        worker.jobs.put(job)
         while not worker.jobs.empty():
             _thread.interrupt_main()  # this only calls on_interrupt, and does so on Windows too
             time.sleep(0.002)
     os._exit(0)
 
 
-def main() -> None:
-    with open(os.dup(0), "rb") as requests, open(os.dup(1), "wb") as replies, open(os.devnull, "r+b") as nowhere:
-        os.dup2(nowhere.fileno(), 0)
-        os.dup2(nowhere.fileno(), 1)
-        worker = Worker(replies)
-        signal.signal(signal.SIGINT, worker.on_interrupt)
-        sys.breakpointhook = worker.on_breakpoint
-        sys.addaudithook(worker.on_audit)
-        threading.Thread(target=_listen, args=(requests, worker), daemon=True).start()
-        try:
-            while True:
-                worker.run(worker.jobs.get())
-                worker.tidy_up()
-        except BaseException as error:
-            messages.send(replies, None, "error", f"{type(error).__name__}: {error}")
-        finally:
-            os._exit(1)  # without waiting for any thread that the learner's code has started
+def get_ready(_setup: None) -> Callable[[Any], NoReturn]:
+    """Runs in the child."""
+    worker = Worker()
+    signal.signal(signal.SIGINT, worker.on_interrupt)
+    sys.breakpointhook = bdb.Bdb.set_trace = worker.on_breakpoint  # type: ignore[method-assign]
+    sys.addaudithook(worker.on_audit)
 
+    def work(first_job: Any) -> NoReturn:
+        worker.jobs.put(first_job)
+        threading.Thread(target=_listen, args=(worker,), daemon=True).start()
+        while True:
+            worker.run(worker.jobs.get())
+            worker.tidy_up()
 
-if __name__ == "__main__":
-    main()
+    return work

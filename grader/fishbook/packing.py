@@ -1,18 +1,12 @@
-"""What the two processes say to each other: one line of JSON at a time."""
+"""A whole result as JSON data, to go from one of the user's own processes to another."""
 
-import json
 from dataclasses import replace
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from fishbook.engine import catalog
 from fishbook.engine.exercise import Place
 from fishbook.engine.results import CheckResult, Result
-
-
-def send(pipe: IO[bytes], *message: Any) -> None:
-    pipe.write(json.dumps(message).encode() + b"\n")
-    pipe.flush()
 
 
 def pack(result: Result) -> dict[str, Any]:
