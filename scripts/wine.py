@@ -13,7 +13,7 @@ PYTHON = CACHE / "python-3.11" / "python.exe"  # 3.12 crashes Wine 8
 PATIENCE = 3600  # seconds, for the longest step: all the tests on a busy machine
 
 NEEDED = {
-    "wine": "Install it, on Debian with: apt-get install --no-install-recommends wine wine64",
+    "wine": "Install it, on Debian with: apt-get install wine wine64",
     "micromamba": "It fetches Python for Windows. Install it as the mamba project's manual says.",
 }
 
