@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import time
 
 import pytest
@@ -19,8 +20,14 @@ except ConfinementUnavailable:
     HERE = ["--unconfined"]
 confined_only = pytest.mark.skipif(bool(HERE), reason="needs confinement")
 
+
+def unmarked(text):
+    """Solutions as a student might have written them: without the kit's markers."""
+    return re.sub(r"(?m)^ *### .*\n?", "", text).rstrip()
+
+
 GATES = catalog.chapter("ch02")
-RIGHT = stubs.solution_text(GATES)
+RIGHT = unmarked(stubs.solution_text(GATES)) + "\n"
 UNTOUCHED = stubs.stub_text(GATES, [GATES])
 FULL = sum(exercise.points for exercise in GATES.exercises)
 ONE_GATE = catalog.by_id("ch02.XOR").points
@@ -28,7 +35,7 @@ ONE_GATE = catalog.by_id("ch02.XOR").points
 
 def with_xor(body):
     """Chapter 2, right but for the body of XOR."""
-    return RIGHT.replace(solution("ch02.XOR"), f"def XOR(x1, x2):\n    {body}")
+    return RIGHT.replace(unmarked(solution("ch02.XOR")), f"def XOR(x1, x2):\n    {body}")
 
 
 def notebook(*cells):
@@ -44,7 +51,8 @@ def write(folder, files):
 
 
 def arguments(source, out, *options, chapters="2"):
-    return ["grade", source, "--out", out, "--chapters", chapters, *HERE, *options]
+    chosen = ["--chapters", chapters] if chapters else []
+    return ["grade", source, "--out", out, *chosen, *HERE, *options]
 
 
 def grade(source, out, *options, chapters="2", status=0, env=()):

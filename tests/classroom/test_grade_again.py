@@ -7,7 +7,6 @@ import subprocess
 import sys
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
-from pathlib import Path
 
 import psutil
 import pytest
@@ -40,7 +39,9 @@ def test_only_what_changed_is_graded_again(tmp_path, kit):
     (source / "student03.py").unlink()
     write(out, {"results/notes.json": "mine"})
     printed = again()
-    assert "1 graded, 1 unchanged" in printed and "Removed the results of 1 student " in printed
+    assert "1 graded, 1 unchanged" in printed and "Kept the results of 1 student " in printed
+    assert points(out) == {"student01": FULL, "student02": FULL - ONE_GATE, "student03": FULL - ONE_GATE}
+    assert "Removed the results of 1 student: student03." in again("--remove-absent")
     assert points(out) == {"student01": FULL, "student02": FULL - ONE_GATE}
     assert contents(out).keys() ^ first.keys() == {
         "results/notes.json",
@@ -58,16 +59,31 @@ def test_only_what_changed_is_graded_again(tmp_path, kit):
         assert "2 graded, 0 unchanged" in again()
 
 
+def test_only_data_that_the_code_names_brings_a_new_grade(tmp_path):
+    code = with_xor("return AND(NAND(x1, x2), OR(x1, x2)) * int(open('factor.txt').read())")
+    files = {"student01/a.py": code, "student01/factor.txt": "1", "student02/a.py": code, "student02/photo.png": "1"}
+    source, out = write(tmp_path / "class", files), tmp_path / "out"
+    grade(source, out, "--jobs", 1)
+    assert points(out)["student01"] == FULL
+    write(source, {"student01/factor.txt": "7", "student02/photo.png": "7"})
+    assert "1 graded, 1 unchanged" in grade(source, out, "--jobs", 1)
+    assert points(out)["student01"] < FULL
+
+
 def test_a_fault_of_the_grader_is_no_grade(tmp_path, kit):
     source, out = write(tmp_path / "class", {"student01.py": RIGHT, "student02.py": WRONG}), tmp_path / "out"
     append(tmp_path / "kit/grader/fishbook/engine/judge/diagnosis.py", "raise RuntimeError('broken judge')\n")
     assert "student02: Not graded" in grade(source, out, "--jobs", 1, status=1, env=kit)
     assert points(out) == {"student01": FULL, "student02": None}
     assert "broken judge" in rows(out)["student02"]["flags"]
+    grade(write(tmp_path / "late", {"student01.py": WRONG}), out, status=1, env=kit)
+    assert points(out) == {"student01": FULL, "student02": None}
+    assert "this is the result of an earlier run" in rows(out)["student01"]["flags"]
 
     append(tmp_path / "kit/grader/fishbook/confinement/serving.py", "os._exit(1)\n")
+    before = contents(out)
     assert "could not start" in grade(source, out, "--jobs", 1, status=2, env=kit)
-    assert not (out / "grades.csv").exists()
+    assert contents(out) == before
 
 
 def has_ended(process):
@@ -125,8 +141,8 @@ def test_a_file_that_was_edited_is_no_longer_the_graders(tmp_path):
     assert (tmp_path / "grades.csv").read_text() == "2 and a bonus"
 
 
-@pytest.mark.parametrize("step", [(Path, "unlink"), (Path, "write_bytes"), (os, "replace")])
-def test_a_write_that_is_cut_off_leaves_the_old_file_or_none(tmp_path, monkeypatch, step):
+@pytest.mark.parametrize("step", [(os, "fsync"), (os, "replace")])
+def test_a_write_that_is_cut_off_leaves_the_old_file(tmp_path, monkeypatch, step):
     def stop(*_, **__):
         raise KeyboardInterrupt
 
@@ -135,7 +151,7 @@ def test_a_write_that_is_cut_off_leaves_the_old_file_or_none(tmp_path, monkeypat
         patch.setattr(*step, stop)
         output.write("a.json", "new", "second")
     with open_output(tmp_path) as output:
-        assert (contents(tmp_path), output.graded_as(["a.json"])) in [({"a.json": b"old"}, "first"), ({}, None)]
+        assert (contents(tmp_path), output.graded_as(["a.json"])) == ({"a.json": b"old"}, "first")
         output.write("a.json", "new", "second")
         assert (contents(tmp_path), output.graded_as(["a.json"])) == ({"a.json": b"new"}, "second")
 

@@ -6,7 +6,7 @@ import re
 import shlex
 
 import pytest
-from grade_runs import FULL, HERE, RIGHT, confined_only, grade, points, result, rows, table, write
+from grade_runs import FULL, GATES, HERE, RIGHT, confined_only, grade, points, result, rows, table, write
 from kit import ROOT, fishbook, solve, write_answer
 from sent_in import legacy_zip, zipped
 
@@ -58,14 +58,15 @@ def test_a_workspace_gets_what_its_owner_saw(workspace, tmp_path_factory):
 def test_the_commands_in_the_manual(tmp_path):
     page = (ROOT / "docs/grading.md").read_text(encoding="utf-8")
     sent = {"submissions.zip": zipped({"studentone_11_901_gates.py": RIGHT}), "week3/学生一.py": RIGHT}
+    sent["late/student02.zip"] = zipped({GATES.file_name: RIGHT})
     write(tmp_path, sent | {"class.zip": legacy_zip(["学生二.py"], "gbk")})
     for line in re.findall(r"(?m)^fishbook (grade .*)", page):
         done = fishbook(*shlex.split(line, comments=True), *HERE, cwd=tmp_path)
         assert done.returncode == 0, done.stderr
     assert table(tmp_path / "grades/import-canvas.csv")[-1] == ["studentone", "11", "", "", "", f"{FULL}"]
-    assert points(tmp_path / "week3-grades") == {"学生一": FULL}
+    assert points(tmp_path / "week3-grades") == {"student02": FULL, "学生一": FULL}
     assert list(points(tmp_path / "class-grades")) == ["学生二"]
-    for name in re.findall(r"(?m)^\| `([^-`][^`]*)` \|", page):
+    for name in re.findall(r"(?m)^\| `((?!earlier)[^-`][^`]*)` \|", page):
         assert (tmp_path / "grades" / name.replace("STUDENT", "studentone").replace("LMS", "canvas")).is_file()
     assert set(re.findall(r"--[a-z-]+", fishbook("grade", "-h", cwd=tmp_path).stdout)) - {"--help"} == set(
         re.findall(r"--[a-z][a-z-]+", page)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 
@@ -20,10 +21,11 @@ from grade_runs import (
     result,
     rows,
     table,
+    unmarked,
     with_xor,
     write,
 )
-from kit import run, solution
+from kit import ROOT, run, solution
 from sent_in import TIME, posix_only, zipped
 
 from fishbook import stubs
@@ -33,7 +35,13 @@ FILE = GATES.file_name
 NETWORK = catalog.chapter("ch03")
 PADDING = "x = '" + "." * 900_000 + "'\n"
 
-# For each student: their files, their points, and words of their one flag.
+LOOK_UP = "return AND(NAND(x1, x2), OR(x1, x2)) * int(open('table.txt').read())"
+CLONE = {path.relative_to(ROOT).as_posix(): path.read_bytes() for path in ROOT.glob("s[co]*/*.*") if path.is_file()}
+BORROW = "from fishbook.solutions.ch02_perceptron import XOR as theirs; return theirs(x1, x2)"
+OWN_XOR = "def XOR(x1, x2):\n    return int(x1 != x2)\n"
+MERGED = "<<<<<<< HEAD\n    return 0\n=======\n    return 1\n>>>>>>> main"
+
+# For each student: their files, their points, and their one flag's words and points at stake.
 CLASS = {
     "right": ({FILE: RIGHT}, FULL, None),
     "学生一": ({"作业/ch02 (1).ipynb": notebook("%matplotlib inline", RIGHT), "__MACOSX/a.py": "\0"}, FULL, None),
@@ -42,24 +50,58 @@ CLASS = {
     "helper": ({FILE: "import util\n" + RIGHT, "util.py": "a = 1", "__init__.py": ""}, FULL, None),
     "ahead": ({FILE: RIGHT, NETWORK.file_name: stubs.solution_text(NETWORK)}, FULL, None),
     "stubs ahead": ({FILE: RIGHT, NETWORK.file_name: stubs.stub_text(NETWORK, [])}, FULL, None),
-    "only ahead": ({"a.py": solution("ch03.relu")}, 0, "all the answers are for ch03"),
-    "untouched": ({FILE: UNTOUCHED}, 0, "every stub is untouched"),
-    "empty": ({"a.py": "# to do"}, 0, "hold no code"),
-    "pdf": ({FILE: RIGHT, "work.pdf": "%PDF"}, FULL, "work.pdf"),
-    "utf16": ({f"w/{FILE}": RIGHT.encode("utf-16")}, 0, f"w/{FILE} is not text"),
-    "cut": ({"ch02.ipynb": notebook(RIGHT)[:-9]}, 0, "not valid JSON"),
-    "script": ({"a.py": "print(1)\nprint 2"}, 0, "an exercise's name, in: a.py (line 2"),
-    "near": ({FILE: RIGHT.replace("def XOR", "def XOR2")}, FULL - ONE_GATE, "defines XOR2. Was ch02.XOR meant?"),
-    "lost": ({FILE: RIGHT.replace("def XOR", "def f")}, FULL - ONE_GATE, "chapter's file: ch02.XOR"),
-    "misplaced": (
-        {FILE: with_xor("raise NotImplementedError"), NETWORK.file_name: solution("ch02.XOR") + "\ndef relu(x): ..."},
+    "strays": (
+        {
+            FILE: with_xor("return None"),
+            "work.pdf": "%PDF",
+            "plot.py": "print(1)",
+            "old.py": "print 1".encode("utf-16"),
+        },
         FULL - ONE_GATE,
-        "another chapter's file",
+        None,
     ),
-    "crash": ({FILE: with_xor("import os; os.abort()")}, FULL - ONE_GATE, "Python in ch02.XOR"),
-    "exit": ({FILE: with_xor("import os; os._exit(0)")}, FULL - ONE_GATE, "ended Python in ch02.XOR"),
-    "sleep": ({FILE: with_xor("import time; time.sleep(999)")}, FULL - ONE_GATE, "out of time in ch02.XOR"),
-    "huge": ({FILE: RIGHT, **{f"{n}/{FILE}": PADDING + RIGHT for n in range(6)}}, FULL, "limit of 5 MB of code"),
+    "clone": (
+        CLONE | {f"exercises/{FILE}": with_xor("return None"), "exercises/before_reset/ch02.XOR-1.txt": RIGHT},
+        FULL - ONE_GATE,
+        None,
+    ),
+    "unlike": ({FILE: with_xor("raise NotImplementedError") + "\ndef XOR_plot(): ..."}, FULL - ONE_GATE, None),
+    "data": ({f"w/{FILE}": with_xor(LOOK_UP), "w/table.txt": "1"}, FULL, None),
+    "data by type": ({FILE: with_xor(LOOK_UP.replace("'table.txt'", "f'{2 * 3}.dat'")), "6.dat": "1"}, FULL, None),
+    "huge": ({FILE: RIGHT, **{f"{n}/{FILE}": PADDING + RIGHT for n in range(6)}}, FULL, None),
+    "one alike": ({FILE: UNTOUCHED, "mine/a.py": unmarked(solution("ch02.XOR"))}, ONE_GATE, None),
+    "second download": ({"ch02.ipynb": notebook(UNTOUCHED), "ch02 (1).ipynb": notebook(RIGHT)}, FULL, None),
+    "marked": ({FILE: stubs.solution_text(GATES)}, FULL, ("a copy of the kit's solutions", FULL)),
+    "renamed": ({f"exercises/{FILE}": UNTOUCHED, f"mine/{FILE}": RIGHT}, FULL, ("a copy of the kit's", FULL)),
+    "only ahead": ({"a.py": solution("ch03.relu")}, 0, ("all the answers are for ch03", FULL)),
+    "untouched": ({FILE: UNTOUCHED, "work.pdf": ""}, 0, ("every stub is untouched. The work may be in work.pdf", FULL)),
+    "empty": ({"a.py": "# to do"}, 0, ("hold no code", FULL)),
+    "rar": ({FILE: with_xor("return None"), "new.rar": ""}, FULL - ONE_GATE, ("new.rar", ONE_GATE)),
+    "utf16": ({f"w/{FILE}": RIGHT.encode("utf-16")}, 0, (f"w/{FILE} is not text", FULL)),
+    "cut": ({"ch02.ipynb": notebook(RIGHT)[:-9]}, 0, ("not valid JSON", FULL)),
+    "script": ({"a.py": "print(1)\nprint 2"}, 0, ("an exercise's name, in: a.py", FULL)),
+    "near": ({FILE: RIGHT.replace("def XOR", "def xor_gate")}, FULL - ONE_GATE, ("xor_gate. Was ch02.XOR", ONE_GATE)),
+    "lost": ({FILE: RIGHT.replace("def XOR", "def f")}, FULL - ONE_GATE, ("chapter's file: ch02.XOR", ONE_GATE)),
+    "merged": ({FILE: with_xor(f"pass\n{MERGED}")}, FULL - ONE_GATE, ("unfinished merge", ONE_GATE)),
+    "hidden": (
+        {"a.py": RIGHT.replace("def XOR", "x = 1 def XOR")},
+        FULL - ONE_GATE,
+        ("cannot read the lines around ch02.XOR", ONE_GATE),
+    ),
+    "misplaced": (
+        {FILE: with_xor("raise NotImplementedError"), NETWORK.file_name: OWN_XOR + "\ndef relu(x): ..."},
+        FULL - ONE_GATE,
+        ("another chapter's file", ONE_GATE),
+    ),
+    "borrowed": ({FILE: with_xor(BORROW)}, FULL - ONE_GATE, ("runs the kit's own solution", ONE_GATE)),
+    "borrowed once": ({FILE: RIGHT, f"old/{FILE}": with_xor(BORROW)}, FULL, ("runs the kit's own solution", ONE_GATE)),
+    "crash": (
+        {FILE: with_xor("import faulthandler; faulthandler._sigsegv()")},
+        FULL - ONE_GATE,
+        ("Python in ch02.XOR", ONE_GATE),
+    ),
+    "exit": ({FILE: with_xor("import os; os._exit(0)")}, FULL - ONE_GATE, ("ended Python in ch02.XOR", ONE_GATE)),
+    "sleep": ({FILE: with_xor("import time; time.sleep(999)")}, FULL - ONE_GATE, ("out of time in ch02.XOR", ONE_GATE)),
 }
 
 
@@ -69,9 +111,13 @@ def test_a_class_as_it_really_arrives(tmp_path):
     printed = grade(write(tmp_path / "class", files | {"marks.xlsx": ""}), out)
 
     assert points(out) == {name: expected for name, (_, expected, _) in CLASS.items()}
-    for name, (_, _, words) in CLASS.items():
+    assert {name for name, row in rows(out).items() if row["flags"]} == {name for name in CLASS if CLASS[name][2]}
+    for name, (_, _, expected) in CLASS.items():
         flags = result(out, name)["flags"]
-        assert [words in flag.replace("Python crashed", "Python") for flag in flags] == [True] * bool(words), name
+        if expected:
+            [flag] = flags
+            assert expected[0] in flag.replace("Python crashed", "Python"), name
+            assert re.search(rf"\. At stake: {expected[1]} points\. \w.*\.$", flag), name
         assert rows(out)[name]["flags"] == " ".join(flags)
         assert (out / rows(out)[name]["feedback"]).is_file()
 
@@ -82,8 +128,10 @@ def test_a_class_as_it_really_arrives(tmp_path):
 
     xor = result(out, "versions")["exercises"][-1]
     assert (xor["file"], [other["file"] for other in xor["other_versions"]]) == (f"b/{FILE}", [f"a/{FILE}"])
+    several = ["borrowed once", "huge", "one alike", "renamed", "second download", "versions"]
+    assert "limit of 5 MB of code" in rows(out)["huge"]["remarks"] and "work.pdf" in rows(out)["strays"]["remarks"]
     rule = "For each exercise, the version with the most points counts."
-    assert [name for name, row in rows(out).items() if rule in row["remarks"]] == ["huge", "versions"]
+    assert [name for name, row in rows(out).items() if rule in row["remarks"]] == several
     assert all(rule in (out / page).read_text(encoding="utf-8") for page in ("index.html", "feedback/versions.html"))
 
     assert f"Grading chapter 2 for {len(CLASS)} students." in printed
@@ -131,6 +179,25 @@ def test_the_lms_gets_its_ids_and_no_unexplained_zero(archive, tmp_path, lms, na
     first, second = rows(tmp_path / "out").values()
     assert (first["lms_id"], first["late"]) == (key, "late" * (lms == "canvas"))
     assert (second["points"], "work.pdf" in second["flags"]) == ("0", True)
+
+
+def test_lost_files_and_other_names_are_flagged_with_their_points(archive, tmp_path):
+    layers = catalog.chapter("ch05")
+    whole = {c.file_name: unmarked(stubs.solution_text(c)) for c in (GATES, NETWORK)}
+    relu = "import numpy as np\n" + unmarked(solution("ch05.Relu")).replace("class Relu", "class ReLULayer")
+    sent = {
+        "whole": whole | {layers.file_name: stubs.stub_text(layers, [])},
+        "two lost": {FILE: RIGHT},
+        "own name": whole | {"layers.py": relu + "\n\n" + unmarked(solution("ch05.AddLayer"))},
+        "big data": {FILE: with_xor(LOOK_UP), "table.txt": bytes(65 * 2**20)},
+    }
+    out = tmp_path / "out"
+    grade(archive({f"{name}/{path}": sent[name][path] for name in sent for path in sent[name]}), out, chapters="2,3,5")
+    flags = {name: row["flags"] for name, row in rows(out).items()}
+    assert flags["whole"] == ""
+    assert flags["two lost"] == "No work was found for ch03, ch05. At stake: 46 points. Ask if a file was forgotten."
+    assert flags["own name"].startswith("layers.py defines ReLULayer. Was ch05.Relu meant? At stake: 3 points. If so")
+    assert "ch02.XOR needs table.txt, which is damaged or past the limits" in flags["big data"]
 
 
 def test_one_students_zip_is_not_silently_a_class(archive, tmp_path):

@@ -62,10 +62,7 @@ def test_canvas(download):
     ]
     assert list(found.students[1].lms_columns) == ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"]
     assert found.layout == "Canvas"
-    assert found.flags == [
-        "notes.py was given to no student (not named by Canvas).",
-        "Canvas gave no id for anon_aB3x9, so their grades cannot be imported.",
-    ]
+    assert found.flags == ["notes.py was given to no student (not named by Canvas)."]
 
 
 def test_a_teachers_own_numbering_is_not_taken_for_canvas(folder):
@@ -85,7 +82,7 @@ def test_moodle(download, separator):
     found = read_roster(path)
     assert paths(path) == {"Student One": ["ch03_network.py"], "学生 一": ["work.zip/a/ch03.ipynb"]}
     assert (found.layout, found.students[0].lms_columns["Identifier"]) == ("Moodle", "Participant 71")
-    assert "onlinetext.html" in work(path)["Student One"].flags[0]
+    assert "onlinetext.html" in work(path)["Student One"].remarks[0]
 
 
 @pytest.mark.parametrize("word", ["attempt", "尝试"])
@@ -138,7 +135,7 @@ def test_a_zip_of_one_student_is_not_silently_a_class(archive):
 
 def test_a_class_zip_among_the_students_is_flagged(folder):
     inner = zipped(["student01_11_901_ch03.py", "student02_12_902_ch03.py"])
-    assert "whole class from Canvas" in work(folder([("week3.zip", inner), "week4/a.py"]))["week3"].flags[0]
+    assert "whole class from Canvas" in work(folder([("week3.zip", inner), "week4/a.py"]))["week3"].classes[0]
 
 
 def test_the_results_are_not_a_student(folder):

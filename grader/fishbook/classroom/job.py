@@ -11,15 +11,17 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fishbook import paths
-from fishbook.classroom import pages, review
+from fishbook.classroom import flags, pages, review
+from fishbook.classroom.assignment import Assignment
 from fishbook.classroom.intake import Student, Submission, read_submission
-from fishbook.engine import catalog, results
+from fishbook.classroom.scores import Scores
+from fishbook.engine import results
 from fishbook.engine.work import Work
 from fishbook.examiner import Examiner
 
 
 class Settings(NamedTuple):
-    chapter_ids: tuple[str, ...]
+    assignment: Assignment
     seed: int
     confined: bool
     private: tuple[Path, ...]
@@ -30,6 +32,7 @@ class Task(NamedTuple):
     student: Student
     settings: Settings
     graded_as: str | None  # the fingerprint of the result that is already there
+    earlier: dict[str, Scores]  # that result and those kept before it, by the file that keeps each
 
 
 class Graded(NamedTuple):
@@ -40,16 +43,22 @@ class Graded(NamedTuple):
 
 def grade_student(task: Task) -> Graded | None:
     """None if the result that is already there still holds."""
-    student, settings, graded_as = task
+    student, settings, graded_as, earlier = task
     submission = read_submission(student)
     fingerprint = _fingerprint(student, submission, settings)
     if fingerprint == graded_as:
         return None
     submission = review.within_limit(submission)
-    with _examiner(settings).work(submission.files) as work:
-        record = _record(student, submission, work)
-        feedback = pages.feedback(record, work)
-        if review.stopped_by(work, review.CRASHED):
+    with _examiner(settings).work(submission.files, submission.data) as work:
+        record = _record(student, work)
+        found = review.Review(submission, work)
+        if fall := flags.fall(Scores.of(record), earlier):
+            record["fell_from"], flag = fall
+            found.flags.insert(0, flag)
+        record["flags"], record["remarks"] = list(map(str, found.flags)), found.remarks
+        record["other_chapters"] = sorted(found.other_chapters)
+        feedback = pages.feedback(record, found.flags, work)
+        if review.with_mistake(work, review.CRASHED):
             fingerprint = ""  # the machine may have been at fault, so the next run tries again
     return Graded(fingerprint, json.dumps(record, ensure_ascii=False), feedback)
 
@@ -65,31 +74,27 @@ def kit_version() -> str:
 
 
 def _fingerprint(student: Student, submission: Submission, settings: Settings) -> str:
-    files = {name: hashlib.sha256(data).hexdigest() for name, data in submission.files.items()}
-    sent = [student.name, student.late, files, submission.flags, submission.remarks]
+    code, data = (
+        {name: hashlib.sha256(contents).hexdigest() for name, contents in files.items()}
+        for files in (submission.files, submission.data)
+    )
+    sent = [student.name, student.late, vars(submission) | {"files": code, "data": data}]
     return hashlib.sha256(json.dumps([sent, settings._replace(private=())]).encode()).hexdigest()
 
 
 @cache
 def _examiner(settings: Settings) -> Examiner:
     """One for each worker, started only when there is something to grade."""
-    chapters = [catalog.chapter(chapter_id) for chapter_id in settings.chapter_ids]
+    chapters = settings.assignment.chapters()
     examiner = Examiner(chapters, settings.seed, settings.confined, settings.private).__enter__()
     atexit.register(examiner.__exit__)
     return examiner
 
 
-def _record(student: Student, submission: Submission, work: Work) -> dict[str, Any]:
+def _record(student: Student, work: Work) -> dict[str, Any]:
     """What `fishbook check --json` prints, and what only a class needs."""
     record = results.to_json(work.results())
     for entry, exercise in zip(record["exercises"], work.exercises, strict=True):
         others = [result for result, _ in work.versions(exercise)[1:]]
         entry["other_versions"] = [{"file": o.file, "line": o.line, "points": o.points} for o in others]
-    found = review.Review(submission, work)
-    return record | {
-        "student": student.name,
-        "late": student.late,
-        "flags": found.flags,
-        "remarks": found.remarks,
-        "other_chapters": sorted(found.other_chapters),
-    }
+    return record | {"student": student.name, "late": student.late}

@@ -15,6 +15,7 @@ from pathlib import Path
 
 from fishbook.classroom.intake.names import some
 from fishbook.errors import FishbookError
+from fishbook.files import write_whole
 
 FORMAT = 1
 PRIVATE = ".fishbook"
@@ -39,6 +40,8 @@ def open_output(folder: Path) -> Iterator["Output"]:
     except sqlite3.Error as error:
         if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
             raise FishbookError(f"Another `fishbook grade` is writing to {folder}. Wait until it ends.") from error
+        if error.sqlite_errorname.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
+            raise FishbookError(f"{folder} cannot be written ({error}). Make room, and run this again.") from error
         raise FishbookError(f"{path} cannot be used ({error}). Choose another folder for --out.") from error
 
 
@@ -61,15 +64,33 @@ class Output:
             except ValueError as error:
                 raise FishbookError(f"{path} cannot be read ({error}). Delete it, or give --seed.") from error
         seed = secrets.randbits(53) if chosen is None else chosen  # 53 bits are exact in any reader of JSON
-        self._put(path, json.dumps({"format": FORMAT, "seed": seed}).encode())
+        self.write_private(path.name, json.dumps({"format": FORMAT, "seed": seed}).encode())
         return seed
 
-    def names(self) -> list[str]:
-        """All that the grader has written here."""
-        return [name.decode() for (name,) in self._ledger.execute("SELECT DISTINCT name FROM files ORDER BY name")]
+    def found_in(self, subfolder: str) -> list[str]:
+        """The grader's JSON files in a subfolder. One that has been edited since is an error, as it holds a grade."""
+        names = sorted(f"{subfolder}/{path.name}" for path in (self.folder / subfolder).glob("*.json"))
+        entered = {name.decode() for (name,) in self._ledger.execute("SELECT name FROM files")}
+        self.require_own(name for name in names if name in entered)
+        return [name for name in names if name in entered]
+
+    def read(self, name: str) -> bytes:
+        return (self.folder / name).read_bytes()
+
+    def read_private(self, name: str) -> bytes | None:
+        path = self.folder / PRIVATE / name
+        return path.read_bytes() if path.exists() else None
+
+    def write_private(self, name: str, data: bytes) -> None:
+        if data != self.read_private(name):
+            write_whole(self.folder / PRIVATE / name, data)
+
+    def is_own(self, name: str) -> bool:
+        """Did the grader write this file as it is now, or is there none?"""
+        return self._fingerprint(name) is not None
 
     def require_own(self, names: Iterable[str]) -> None:
-        if foreign := [name for name in names if self._fingerprint(name) is None]:
+        if foreign := [name for name in names if not self.is_own(name)]:
             raise FishbookError(
                 f"In {self.folder}, these files were changed or not written by fishbook, and it will not replace them: "
                 f"{some(foreign, 5)}. Move or rename them, or choose another folder for --out."
@@ -82,10 +103,16 @@ class Output:
 
     def write(self, name: str, text: str, fingerprint: str = "") -> None:
         data = text.encode(errors="replace")  # what a student's code prints may hold lone surrogates
-        self.remove([name])
-        entry = (name.encode(), hashlib.sha256(data).digest(), fingerprint)
-        self._ledger.execute("INSERT INTO files VALUES (?, ?, ?)", entry)
+        self.require_own([name])
+        entry = (name.encode(), hashlib.sha256(data).digest())
+        self._ledger.execute("INSERT OR REPLACE INTO files VALUES (?, ?, ?)", (*entry, fingerprint))
         self._put(self.folder / name, data)
+        self._ledger.execute("DELETE FROM files WHERE name = ? AND digest != ?", entry)
+
+    def copy(self, name: str, new_name: str) -> None:
+        """Of a file that is not there, no copy is made."""
+        if (self.folder / name).is_file():
+            self.write(new_name, self.read(name).decode())
 
     def remove(self, names: Collection[str]) -> None:
         self.require_own(names)
@@ -93,7 +120,7 @@ class Output:
             try:
                 (self.folder / name).unlink(missing_ok=True)
             except PermissionError as error:
-                raise FishbookError(f"{self.folder / name} cannot be replaced. Is it open in Excel?") from error
+                raise _in_use(self.folder / name) from error
             self._ledger.execute("DELETE FROM files WHERE name = ?", (name.encode(),))
 
     def _fingerprint(self, name: str) -> str | None:
@@ -111,7 +138,14 @@ class Output:
         return found[0] if found else None
 
     def _put(self, path: Path, data: bytes) -> None:
-        draft = self.folder / PRIVATE / "draft"
-        draft.write_bytes(data)
+        draft = self.folder / PRIVATE / "draft"  # not beside the file, where a kill would leave it among the results
+        write_whole(draft, data)
         path.parent.mkdir(exist_ok=True)
-        os.replace(draft, path)
+        try:
+            os.replace(draft, path)
+        except PermissionError as error:
+            raise _in_use(path) from error
+
+
+def _in_use(path: Path) -> FishbookError:
+    return FishbookError(f"{path} cannot be replaced. Is it open in Excel?")

@@ -1,6 +1,7 @@
 """The HTML pages. Each is one file with no script, and whatever a student wrote is escaped."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -8,7 +9,11 @@ from urllib.parse import quote
 
 from fishbook import report
 from fishbook.classroom import listing, review, sheets
+from fishbook.classroom.flags import Flag, amount
+from fishbook.classroom.imports import Import
 from fishbook.classroom.summary import Summary, feedback_file, named
+from fishbook.engine.load.reading import Cell
+from fishbook.engine.load.source import Source
 from fishbook.engine.results import CheckResult, Result
 from fishbook.engine.work import Work
 
@@ -18,23 +23,27 @@ if TYPE_CHECKING:
 MOST_SHOWN = 300_000  # characters of a student's files
 
 
-def feedback(record: dict[str, Any], work: Work) -> str:
+def feedback(record: dict[str, Any], flags: Sequence[Flag], work: Work) -> str:
     sources = [work.marker.library.source(path) for path in work.files]
     counted = {result.path for result in work.results()}
-    files, room = [], MOST_SHOWN
+    files: list[tuple[Source, list[Cell] | None]] = []
+    room = MOST_SHOWN
     for source in sorted(sources, key=lambda source: source.path not in counted):
         cells = [cell for cell in source.cells.values() if cell.text.strip()]
         size = sum(len(cell.text) for cell in cells)
-        files.append((source, cells if size <= room else None))
-        room -= size * (size <= room)
+        if size <= room:
+            files.append((source, cells))
+            room -= size
+        else:
+            files.append((source, None))
     chapters = {chapter: [work.result(exercise) for exercise in chapter.exercises] for chapter in work.chapters}
     title = named([chapter.id for chapter in work.chapters])
     page = _templates().get_template("feedback.html")
-    return page.render(record=record, work=work, chapters=chapters, title=title, files=files)
+    return page.render(record=record, flags=flags, work=work, chapters=chapters, title=title, files=files)
 
 
-def index(summary: Summary) -> str:
-    return _templates().get_template("index.html").render(summary=summary, sheets=sheets)
+def index(summary: Summary, imports: Sequence[Import]) -> str:
+    return _templates().get_template("index.html").render(summary=summary, imports=imports, sheets=sheets)
 
 
 def _by_cause(result: Result) -> list[list[CheckResult]]:
@@ -62,11 +71,12 @@ def _templates() -> "Environment":
     templates.globals["RULE"] = review.RULE
     templates.filters.update(
         number=lambda value: f"{round(value, 2):g}",
+        amount=amount,
         percent=lambda part, whole: f"{100 * part / (whole or 1):.0f}%",
         address=lambda student: quote(feedback_file(student)),
         place=report.place,
         by_cause=_by_cause,
-        numbered=listing.numbered,
+        listings=listing.listings,
         tokens=listing.tokens,
     )
     return templates

@@ -1,22 +1,24 @@
-"""What the points do not say: why a file earned nothing, and which of two versions counted."""
+"""What the points do not say. It is a flag where points may be at stake, and otherwise a remark."""
 
-import ast
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 
+from fishbook.classroom.flags import Flag
 from fishbook.classroom.intake import Submission
+from fishbook.classroom.intake.data import MAX_DATA
 from fishbook.classroom.intake.names import some
+from fishbook.classroom.strays import MOST_LISTED, Strays, lost_in, where_unreadable
+from fishbook.copied import copied
 from fishbook.engine import catalog, finding
-from fishbook.engine.exercise import Exercise
+from fishbook.engine.exercise import Chapter, Exercise
 from fishbook.engine.load import reading
 from fishbook.engine.load.library import chapter_id_of
-from fishbook.engine.load.parsing import Broken
 from fishbook.engine.load.source import Definition, Source
 from fishbook.engine.work import Work
 
 RULE = "For each exercise, the version with the most points counts."
 MOST_CODE = 5 * reading.MEGABYTE  # parsed, code takes about a hundred times its size
-MOST_LISTED = 10
 
 CRASHED = "python-crashed"
 STOPS = {
@@ -40,21 +42,23 @@ def within_limit(submission: Submission) -> Submission:
     refused = [
         name for name in sorted(sizes, key=lambda name: sizes[name]) if (total := total + sizes[name]) > MOST_CODE
     ]
+    if not refused:
+        return submission
     files = {name: data for name, data in submission.files.items() if name not in refused}
     flag = f"Not read (past the limit of {MOST_CODE // reading.MEGABYTE} MB of code): {some(refused, MOST_LISTED)}."
-    return Submission(files, submission.flags + [flag] * bool(refused), submission.remarks)
+    return replace(submission, files=files, flags=[*submission.flags, flag])
 
 
-def stopped_by(work: Work, mistake: str) -> list[str]:
-    """The exercises in which the code was stopped in this way, in any of their versions."""
+def with_mistake(work: Work, mistake: str) -> list[Exercise]:
+    """The exercises that have this mistake, in any of their versions."""
     marked = [result for e in work.exercises for result, _ in work.versions(e)[1:]] + work.results()
     hit = {result.exercise for result in marked if any(check.mistake == mistake for check in result.checks)}
-    return [exercise.id for exercise in work.exercises if exercise in hit]
+    return [exercise for exercise in work.exercises if exercise in hit]
 
 
 class Review:
     def __init__(self, submission: Submission, work: Work) -> None:
-        self._work = work
+        self._submission, self._work = submission, work
         self._sources = [work.marker.library.source(path) for path in work.files]
         self._answers = {source: self._answers_in(source) for source in self._sources}
         self.other_chapters = {
@@ -63,10 +67,10 @@ class Review:
             for definition, candidates in answers
             if not definition.statement.is_stub and set(candidates).isdisjoint(work.exercises)
         }
-        self.flags = [*submission.flags, *self._unreadable(), *self._unrecognised(), *self._misplaced(), *self._stops()]
-        if not self.flags and not any(result.checks for result in work.results()):
-            self.flags.append(self._why_nothing())
-        self.remarks = [*self._versions(), *self._chapters(), *submission.remarks]
+        self.flags = [*self._unread(), *Strays(work, submission.files).flags()]
+        self.flags += self._absent({name for flag in self.flags for name in flag.at_stake})
+        self.flags += [*self._stops(), *self._without_data(), *self._not_their_own()]
+        self.remarks = [*self._versions(), *self._chapters(), *self._harmless(), *submission.remarks]
 
     def _answers_in(self, source: Source) -> list[tuple[Definition, list[Exercise]]]:
         if chapter_id := chapter_id_of(source.path, self._work.marker.library):
@@ -74,68 +78,90 @@ class Review:
             return [(found, [e]) for e in exercises for found in finding.in_chapter_file(source, e)]
         return finding.in_any_file(source)
 
-    def _unreadable(self) -> Iterator[str]:
-        unreadable = [source for source in self._sources if source.problem]
-        for source in unreadable[:MOST_LISTED]:
-            yield f"{source.path.as_posix().removesuffix(source.path.name)}{source.problem}"
-        if rest := [source.path.as_posix() for source in unreadable[MOST_LISTED:]]:
-            yield f"These cannot be read either: {some(rest, MOST_LISTED)}."
+    def _unread(self) -> Iterator[Flag]:
+        lost = lost_in(self._work, self._work.exercises)
+        if self._submission.flags and lost:
+            yield Flag(" ".join(self._submission.flags), lost, "Ask for the work as .py files or notebooks.")
 
-    def _unrecognised(self) -> Iterator[str]:
-        """A module that another file imports needs no exercise of its own."""
-        idle = [source for source in self._sources if source.statements and not self._answers[source]]
-        imported = {name for source in self._sources if idle for name in _imported_by(source)}
-        if names := [_with_syntax_error(source) for source in idle if source.path.stem not in imported]:
-            yield f"Code, but no function or class with an exercise's name, in: {some(names, MOST_LISTED)}."
+    def _absent(self, explained: set[str]) -> Iterator[Flag]:
+        """Work that is not there at all, unless another flag says why. An untouched stub is the student's choice."""
+        work = self._work
+        unanswered = [r for r in work.results() if not r.checks and r.exercise.id not in explained]
+        documents = self._submission.documents
+        aside = f" The work may be in {some(documents, 3)}, which cannot be graded." if documents else ""
+        if not explained and len(unanswered) == len(work.exercises):
+            advice = "Ask whether the right files were sent."
+            yield Flag(self._why_nothing() + aside, lost_in(work, work.exercises), advice)
+            return
+        missing = [result for result in unanswered if result.status == "missing"]
+        if cut := [result.exercise for result in missing if result.path]:
+            what = f"Not found in their chapter's file: {_ids(cut)}."
+            yield Flag(what, lost_in(work, cut), "Look in the file for the answers under other names.")
+        absent = {chapter.id for chapter in self._absent_chapters() if self._would_be_found(chapter)}
+        if lost := [result.exercise for result in missing if result.exercise.chapter.id in absent]:
+            chapters = ", ".join(dict.fromkeys(exercise.chapter.id for exercise in lost))
+            yield Flag(f"No work was found for {chapters}.{aside}", lost_in(work, lost), "Ask if a file was forgotten.")
 
-    def _misplaced(self) -> Iterator[str]:
-        """Answers that may be there, but under another name or in a place where they do not count."""
-        results = {r.exercise: r for r in self._work.results() if not r.checks and not r.exercise.parts}
-        hints: dict[Exercise, str] = {}
-        for source in self._sources if results else []:
-            for exercise, near in finding.near_misses(source, list(results)):
-                if not near.statement.is_stub:
-                    hints[exercise] = f"{source.path.as_posix()} defines {near.name}. Was {exercise.id} meant?"
-            counted = [definition for definition, _ in self._answers[source]]
-            for found, (exercise, *_) in finding.in_any_file(source):
-                if exercise in results and found not in counted and not found.statement.is_stub:
-                    where = source.path.as_posix()
-                    hints[exercise] = f"{exercise.id} is in {where}, another chapter's file, and was not counted."
-        yield from (hints[exercise] for exercise in results if exercise in hints)
-        if lost := [e.id for e, r in results.items() if r.status == "missing" and r.path and e not in hints]:
-            yield f"Not found in their chapter's file: {some(lost, MOST_LISTED)}."
+    def _absent_chapters(self) -> list[Chapter]:
+        sent = {result.exercise.chapter.id for result in self._work.results() if result.path}
+        return [chapter for chapter in self._work.chapters if chapter.id not in sent]
 
-    def _stops(self) -> Iterator[str]:
-        for mistake, words in STOPS.items():
-            if ids := stopped_by(self._work, mistake):
-                yield f"{words} in {some(ids, MOST_LISTED)}."
+    def _would_be_found(self, chapter: Chapter) -> bool:
+        """Someone who works from the book, and not from the kit's files, never meets the kit's own exercises."""
+        has_kit = any(chapter_id_of(path, self._work.marker.library) for path in self._work.files)
+        return has_kit or any(exercise.in_book for exercise in chapter.exercises)
 
     def _why_nothing(self) -> str:
         if self.other_chapters:
             return f"Nothing to grade: all the answers are for {', '.join(sorted(self.other_chapters))}."
         if any(self._answers.values()):
-            return "Nothing to grade: every stub is untouched. Was the wrong copy sent?"
+            return "Nothing to grade: every stub is untouched."
+        if names := [source.path.as_posix() for source in self._sources if source.statements]:
+            return f"Nothing to grade: no function or class with an exercise's name, in: {some(names, MOST_LISTED)}."
         return "Nothing to grade: the files hold no code."
+
+    def _stops(self) -> Iterator[Flag]:
+        for mistake, words in STOPS.items():
+            if stopped := [e for e in with_mistake(self._work, mistake) if self._work.result(e).status != "passed"]:
+                advice = "The checks could not finish, so read that code, and give what it deserves."
+                yield Flag(f"{words} in {_ids(stopped)}.", lost_in(self._work, stopped), advice)
+
+    def _without_data(self) -> Iterator[Flag]:
+        messages = {r.exercise: " ".join(check.message for check in r.checks) for r in self._work.results()}
+        for path in self._submission.data_left_out:
+            if hit := [exercise for exercise, message in messages.items() if path.rpartition("/")[2] in message]:
+                what = f"{_ids(hit)} needs {path}, which is damaged or past the limits for data ({MAX_DATA >> 20} MB)."
+                yield Flag(what, lost_in(self._work, hit), "Run `fishbook check` on this work yourself.")
+
+    def _not_their_own(self) -> Iterator[Flag]:
+        work = self._work
+        for what in self._submission.classes:
+            yield Flag(what, {e.id: e.points for e in work.exercises}, "Grade it directly.")
+        if borrowed := with_mistake(work, "calls-the-reference"):
+            what = f"An answer to {_ids(borrowed)} runs the kit's own solution, and earns nothing."
+            yield Flag(what, {e.id: e.points for e in borrowed}, "Read it, and talk to the student.")
+        if copies := copied(work):
+            what = f"The answer to {_ids(copies)} looks like a copy of the kit's solutions."
+            yield Flag(
+                what, {e.id: work.result(e).points for e in copies}, "The points were given: decide if they stay."
+            )
 
     def _versions(self) -> Iterator[str]:
         if ids := [exercise.id for exercise in self._work.exercises if len(self._work.versions(exercise)) > 1]:
             yield f"More than one version of {some(ids, 5)}. {RULE}"
 
     def _chapters(self) -> Iterator[str]:
-        sent = {result.exercise.chapter for result in self._work.results() if result.path}
-        if absent := [chapter.id for chapter in self._work.chapters if chapter not in sent]:
+        if absent := [chapter.id for chapter in self._absent_chapters()]:
             yield f"No work was found for {', '.join(absent)}."
         if self.other_chapters:
             yield f"Work for {', '.join(sorted(self.other_chapters))} was not part of this grading."
 
+    def _harmless(self) -> Iterator[str]:
+        """What was not read, where that cost nothing."""
+        unread = [*self._submission.flags, *(where_unreadable(source) for source in self._sources if source.problem)]
+        flagged = " ".join(flag.finding for flag in self.flags)
+        return (text for text in unread[:MOST_LISTED] if text not in flagged)
 
-def _imported_by(source: Source) -> Iterator[str]:
-    for statement in source.statements:
-        if isinstance(node := statement.node, ast.Import | ast.ImportFrom):
-            for dotted in (getattr(node, "module", None) or "", node.names[0].name):
-                yield from dotted.split(".")
 
-
-def _with_syntax_error(source: Source) -> str:
-    errors = (statement.node.error for statement in source.statements if isinstance(statement.node, Broken))
-    return source.path.as_posix() + next((f" (line {error.lineno}: {error.msg})" for error in errors), "")
+def _ids(exercises: list[Exercise]) -> str:
+    return some([exercise.id for exercise in exercises], MOST_LISTED)

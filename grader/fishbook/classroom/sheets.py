@@ -1,15 +1,16 @@
-"""The grades as spreadsheets: one for the instructor, and one that the LMS can import."""
+"""The grades as a spreadsheet, in which whatever a student wrote stays text."""
 
 import csv
 import io
+import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from fishbook.classroom.intake import Roster
 from fishbook.classroom.summary import Row, Summary, feedback_file
 
 GRADES = "grades.csv"
 LONGEST_CELL = 32_000  # Excel starts a new row past 32,767 characters
+MARK = "\ufeff"  # without it, Excel reads the local code page
 
 Cell = str | float | None
 
@@ -19,42 +20,35 @@ def grades(summary: Summary) -> str:
     header = ["student", "points", "max_points", *ids, "lms_id", "late", "flags", "remarks", "feedback"]
 
     def cells(row: Row) -> list[Cell]:
-        student, has_result = row.student, row.points is not None
-        scores = row.scores if has_result else [None] * len(ids)
-        about = [student.lms_id, "late" * student.late, " ".join(row.flags), " ".join(row.remarks)]
-        return [student.name, row.points, summary.max_points, *scores, *about, feedback_file(student) * has_result]
+        student, page = row.student, "" if row.points is None else feedback_file(row.student)
+        about = [student.lms_id, "late" if student.late else "", " ".join(row.flags), " ".join(row.remarks)]
+        return [student.name, row.points, row.max_points, *map(row.scores.get, ids), *about, page]
 
-    return _csv([header, *map(cells, summary.rows)])
-
-
-def import_file(roster: Roster) -> list[str]:
-    """Its name, if the class came from an LMS that gave ids."""
-    return [f"import-{roster.layout.lower()}.csv"] * any(student.lms_id for student in roster.students)
+    return MARK + ",".join(header) + "\r\n" + as_csv(map(cells, summary.rows))
 
 
-def _is_importable(row: Row) -> bool:
-    """The others get no line at all: in Canvas, an empty cell would erase a grade that was given by hand."""
-    return row.is_scored and bool(row.student.lms_id)
+def import_file(lms: str) -> str:
+    return f"import-{lms.lower()}.csv"
 
 
-def for_import(summary: Summary) -> str:
-    layout, columns = summary.roster.layout, list(summary.roster.students[0].lms_columns)
-    lines: list[list[Cell]] = [[*columns, "Grade" if layout == "Moodle" else f"fishbook {summary.title}"]]
-    if layout == "Canvas":
-        lines.append(["Points Possible", *[""] * (len(columns) - 1), summary.max_points])
-    lines += [[*row.student.lms_columns.values(), row.points] for row in summary.rows if _is_importable(row)]
-    return _csv(lines)
-
-
-def _csv(lines: Iterable[Iterable[Cell]]) -> str:
+def as_csv(lines: Iterable[Sequence[Cell]]) -> str:
+    """All text is quoted, since a spreadsheet may split lines at semicolons or tabs as well as at commas."""
     text = io.StringIO()
-    csv.writer(text).writerows(map(_cell, line) for line in lines)
-    return "\ufeff" + text.getvalue()  # without this mark, Excel reads the local code page
+    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
+    for first, *rest in lines:
+        writer.writerow([first_cell(str(first)), *map(_cell, rest)])
+    return text.getvalue()
 
 
-def _cell(value: Cell) -> str:
-    if not isinstance(value, str):
-        return "" if value is None else f"{value:g}"
+def first_cell(text: str) -> str:
+    text = re.sub(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]", " ", text[:LONGEST_CELL])
     # A Japanese or Chinese Excel also starts a formula at a full-width sign.
-    is_formula = unicodedata.normalize("NFKC", value).lstrip().startswith(("=", "+", "-", "@"))
-    return "'" * is_formula + value[:LONGEST_CELL]
+    is_formula = unicodedata.normalize("NFKC", text).lstrip(' "').startswith(("=", "+", "-", "@"))
+    return f"'{text}" if is_formula and text != "-" else text
+
+
+def _cell(value: Cell) -> Cell:
+    """Where lines are split at semicolons, only the first cell's quotes count. So each piece of another is guarded."""
+    if isinstance(value, str):
+        return ";".join(map(first_cell, value[:LONGEST_CELL].split(";")))
+    return int(value) if isinstance(value, float) and value.is_integer() else value

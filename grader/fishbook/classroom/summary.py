@@ -2,11 +2,12 @@
 
 import statistics
 import sys
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from fishbook.classroom.flags import amount
 from fishbook.classroom.intake import Roster, Student
 from fishbook.classroom.intake.names import some
 from fishbook.engine import catalog
@@ -27,22 +28,24 @@ def selection(chapter_ids: Sequence[str]) -> str:
 
 
 def named(chapter_ids: Sequence[str]) -> str:
-    return f"chapter{'s' * (len(chapter_ids) > 1)} {selection(chapter_ids)}"
+    return f"{'chapters' if len(chapter_ids) > 1 else 'chapter'} {selection(chapter_ids)}"
 
 
 @dataclass(slots=True)
 class Row:
     student: Student
     flags: list[str]
+    max_points: float
     points: float | None = None  # None if the student has no result
-    scores: list[float] = field(default_factory=list)  # one for each exercise
+    scores: dict[str, float] = field(default_factory=dict)  # by exercise id
     remarks: list[str] = field(default_factory=list)
     has_versions: bool = False
+    is_current: bool = True  # False if the result is not for this work, or not for these exercises
 
     @property
     def is_scored(self) -> bool:
         """A zero with a flag is no verdict on the student's code, so it stays out of the LMS and the averages."""
-        return bool(self.points) or not self.flags
+        return self.is_current and (bool(self.points) or not self.flags)
 
 
 @dataclass
@@ -75,35 +78,69 @@ class Summary:
         self.rows: list[Row] = []
         self.statuses: dict[Exercise, Counter[str]] = {exercise: Counter() for exercise in self.exercises}
         self.unchanged = 0  # students whose earlier result still held
-        self.removed = 0  # students who had a result, but are no longer in the class
+        self.failed: list[Row] = []  # those on whom the grader itself failed
+        self.absent: list[str] = []  # not in the source, so their results stay as they were
+        self.removed: list[str] = []
+        self.added: list[str] = []
+        self.changes: list[tuple[Row, float]] = []  # each with the points that it had before
+        self.notices: list[str] = []  # about the import
+        self._answered: Counter[str] = Counter()  # by the students of the source
         self._mistakes: dict[str, Mistake] = {}
         self._other_chapters: set[str] = set()
         self._with_other_chapters = 0
 
-    def add(self, student: Student, record: dict[str, Any]) -> None:
+    def add(self, student: Student, record: dict[str, Any], failure: str | None = None) -> None:
+        """`failure` says why the student's work could not be graded again."""
         entries = record["exercises"]
-        row = Row(student, record["flags"], record["points"], [entry["points"] for entry in entries])
+        row = Row(student, record["flags"], record["max_points"], record["points"])
+        row.scores = {sys.intern(entry["name"]): entry["points"] for entry in entries}
         row.remarks = list(map(sys.intern, record["remarks"]))
         row.has_versions = any(entry["other_versions"] for entry in entries)
         self.rows.append(row)
+        if failure:
+            self._flag_failure(row, f"{failure}, so this is the result of an earlier run")
+        elif [(e["name"], e["max_points"]) for e in entries] != [(e.id, e.points) for e in self.exercises]:
+            row.is_current = False
+            row.flags.append(
+                f"This result is for other exercises than the class's. At stake: {amount(self.max_points)}. "
+                "Grade this student's work into this folder again."
+            )
+        else:
+            self._count(row, record)
+
+    def add_failure(self, student: Student, failure: str) -> None:
+        self.rows.append(Row(student, [], self.max_points))
+        self._flag_failure(self.rows[-1], failure)
+
+    def _flag_failure(self, row: Row, failure: str) -> None:
+        row.is_current = False
+        row.flags.insert(0, f"Not graded: {failure}. At stake: {amount(self.max_points)}. Grade this work again.")
+        self.failed.append(row)
+
+    def _count(self, row: Row, record: dict[str, Any]) -> None:
         self._other_chapters.update(record["other_chapters"])
         self._with_other_chapters += bool(record["other_chapters"])
-        for exercise, entry in zip(self.exercises, entries, strict=True):
+        for exercise, entry in zip(self.exercises, record["exercises"], strict=True):
             self.statuses[exercise][entry["status"]] += 1
+            if row.student.places and entry["status"] != "missing" and not exercise.parts:
+                self._answered[exercise.id] += 1
             for name, message in {check["mistake"]: check["message"] for check in entry["checks"]}.items():
                 if name and name != "unreadable-file":  # that is a flag, and nothing to teach
                     mistake = self._mistakes.setdefault(name, Mistake(name))
-                    mistake.rows += [row] * (not mistake.rows or mistake.rows[-1] is not row)
+                    if not mistake.rows or mistake.rows[-1] is not row:
+                        mistake.rows.append(row)
                     mistake.exercises[exercise.id] += 1
                     mistake.messages[message.partition("\n")[0]] += 1
 
-    def add_failure(self, student: Student, flag: str) -> None:
-        self.rows.append(Row(student, [flag]))
-
-    def sort(self) -> None:
-        """Students finish in any order, and the files must not show which."""
-        for rows in (self.rows, *(mistake.rows for mistake in self._mistakes.values())):
+    def finish(self, before: Mapping[str, float]) -> None:
+        """`before` has the earlier points by slug. Students finish in any order, and the files must not show which."""
+        for rows in (self.rows, self.failed, *(mistake.rows for mistake in self._mistakes.values())):
             rows.sort(key=lambda row: row.student.name)
+        for row in self.rows if before else []:
+            if row.student.slug not in before:
+                self.added.append(row.student.name)
+            elif row.points not in (None, before[row.student.slug]):
+                self.changes.append((row, before[row.student.slug]))
 
     @property
     def mistakes(self) -> list[Mistake]:
@@ -125,15 +162,15 @@ class Summary:
 
     def chapter_points(self, row: Row) -> list[tuple[float, float]]:
         """What a student earned in each chapter, and out of how much."""
-        earned: dict[Chapter, float] = defaultdict(float)
-        for exercise, points in zip(self.exercises, row.scores, strict=True):
-            earned[exercise.chapter] += points
-        return [(points, sum(e.points for e in chapter.exercises)) for chapter, points in earned.items()]
+        return [
+            (sum(row.scores.get(e.id, 0) for e in chapter.exercises), sum(e.points for e in chapter.exercises))
+            for chapter in self.chapters
+        ]
 
     @property
     def flags(self) -> list[str]:
         """Those that concern the class as a whole."""
-        return [*self.roster.flags, *self._about_chapters(), *self._about_layout()]
+        return [*self.roster.flags, *self.notices, *self._about_chapters(), *self._about_layout()]
 
     def _about_chapters(self) -> Iterator[str]:
         graded = [chapter.id for chapter in self.chapters]
@@ -148,9 +185,9 @@ class Summary:
 
     def _about_layout(self) -> Iterator[str]:
         """Classmates answer the same exercises, and one person's files answer different ones."""
-        most = max(counts.total() - counts["missing"] for e, counts in self.statuses.items() if not e.parts)
-        if self.roster.layout == "folder" and 0 < 2 * most <= len(self.rows):
+        most, count = max(self._answered.values(), default=0), len(self.roster.students)
+        if self.roster.layout == "folder" and 0 < 2 * most <= count:
             yield (
-                f"This was read as {len(self.rows)} students, but no exercise was sent by more than {most} of them. "
+                f"This was read as {count} students, but no exercise was sent by more than {most} of them. "
                 "If it is one student's work, put it in a folder beside the other students' and grade that."
             )

@@ -1,72 +1,108 @@
 import sys
+from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
+
+if TYPE_CHECKING:
+    from fishbook.classroom.grading import Grading
+    from fishbook.report import Line
+
+A_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 @click.command("grade")
 @click.argument("source", type=click.Path(exists=True, path_type=Path))
 @click.option("--out", required=True, type=click.Path(file_okay=False, path_type=Path), help="Where the results go.")
-@click.option("--chapters", "selection", default="1-5", metavar="1-5", help="The chapters to grade. By default, 1-5.")
+@click.option("--chapters", metavar="1-5", help="The chapters to grade. By default, those of the last run, or 1-5.")
 @click.option("--jobs", type=click.IntRange(1), metavar="N", help="Students at a time. By default, one for each core.")
 @click.option("--seed", type=click.IntRange(0), metavar="N", help="For the checks' inputs. By default, a private one.")
-@click.option("--name-encoding", default="utf-8", metavar="gbk", help="Of the names in zips made on Windows.")
+@click.option("--name-encoding", metavar="gbk", help="Of the names in zips made on Windows.")
+@click.option("--worksheet", type=A_FILE, help="The LMS's own sheet of grades, to fill in for the import.")
+@click.option("--remove", multiple=True, metavar="STUDENT", help="Remove this student's results. It can be repeated.")
+@click.option("--remove-absent", is_flag=True, help="Remove the results of all who are not in SOURCE.")
 @click.option("--unconfined", is_flag=True, help="Let students' code reach your files and network, as you can.")
 def command(
-    source: Path, out: Path, selection: str, jobs: int | None, seed: int | None, name_encoding: str, unconfined: bool
+    source: Path,
+    out: Path,
+    chapters: str | None,
+    jobs: int | None,
+    seed: int | None,
+    name_encoding: str | None,
+    worksheet: Path | None,
+    remove: tuple[str, ...],
+    remove_absent: bool,
+    unconfined: bool,
 ) -> None:
     """Grade a class: a folder with one entry for each student, or an LMS's zip.
 
     It writes grades.csv, a feedback page for each student, and index.html, a picture of the class. Stop it at any
-    time: the same command goes on from there, and grades again only what has changed.
+    time: the same command goes on from there, and grades again only what has changed. Late work that is graded into
+    the same folder joins the class.
 
     The exit status is 0 when every student has a result.
     """
-    from fishbook.classroom import sheets, workers
-    from fishbook.classroom.grading import INDEX, grade_class
-    from fishbook.classroom.intake import read_roster
-    from fishbook.classroom.intake.names import some
-    from fishbook.classroom.summary import named
+    from fishbook.classroom import workers
+    from fishbook.classroom.grading import Choices, Grading
+    from fishbook.classroom.worksheet import MAX_WORKSHEET
     from fishbook.cli.terminal import show
     from fishbook.confinement import require_confinement
-    from fishbook.engine import catalog
+    from fishbook.errors import FishbookError
     from fishbook.report import Line
 
-    chapters = catalog.chapters(selection)
     if not unconfined:
         require_confinement("add --unconfined")
-    roster = read_roster(source, name_encoding, out)
-    count = len(roster.students)
-    origin = f" from {roster.layout}" * (roster.layout != "folder")
-    show([Line(f"Grading {named([c.id for c in chapters])} for {_students(count)}{origin}.")])
-    show([Line("Their code runs unconfined, with your own rights.", "yellow")] * unconfined)
+    sheet = None
+    if worksheet:
+        with worksheet.open("rb") as file:
+            sheet = file.read(MAX_WORKSHEET + 1) or b"\n"
+    grading = Grading(source, out, Choices(chapters, name_encoding, sheet, remove, remove_absent))
+    roster, count = grading.roster, len(grading.roster.students)
+    origin = "" if roster.layout == "folder" else f" from {roster.layout}"
+    show([Line(f"Grading {grading.summary.title} for {_students(count)}{origin}.")])
+    if roster.is_one_student:
+        show([Line(f"All of {source} is read as the work of {roster.students[0].name}.")])
+    if unconfined:
+        show([Line("Their code runs unconfined, with your own rights.", "yellow")])
     with click.progressbar(length=count, show_pos=True, file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
-        summary = grade_class(
-            roster,
-            out,
-            chapters,
-            jobs=jobs or workers.cores(),
-            seed=seed,
-            confined=not unconfined,
-            advance=lambda: bar.update(1),
-        )
+        try:
+            grading.run(jobs=jobs or workers.cores(), seed=seed, confined=not unconfined, advance=lambda: bar.update(1))
+        except OSError as error:
+            raise FishbookError(f"Grading stopped, and no earlier result was lost: {error}.") from error
+    show(_outcome(grading, source, out))
+    sys.exit(1 if grading.summary.failed else 0)
 
-    failed = [row for row in summary.rows if row.points is None]
-    flagged = [row.student.name for row in summary.rows if row.flags]
-    graded = count - len(failed) - summary.unchanged
-    lines = [Line(f"{graded} graded, {summary.unchanged} unchanged since the last run.", "green")]
+
+def _outcome(grading: "Grading", source: Path, out: Path) -> Iterator["Line"]:
+    from fishbook.classroom.grading import INDEX
+    from fishbook.classroom.intake.names import some
+    from fishbook.report import Line
+
+    summary = grading.summary
+    failed = [row for row in summary.failed if row.student.places]
+    graded = len(grading.roster.students) - len(failed) - summary.unchanged
+    yield Line(f"{graded} graded, {summary.unchanged} unchanged since the last run.", "green")
+    if absent := summary.absent:
+        yield Line(f"Kept the results of {_students(len(absent))} not in {source}: {some(absent, 5)}.")
+    if removed := summary.removed:
+        yield Line(f"Removed the results of {_students(len(removed))}: {some(removed, 5)}.")
+    if summary.added:
+        yield Line(f"New in the class: {some(summary.added, 8)}.")
+    for row, before in summary.changes:
+        fell = (row.points or 0) < before
+        change = f"{row.student.name} {'fell' if fell else 'rose'} from {before:g} to {row.points:g} points."
+        yield Line(change, "yellow" if fell else None)
     if summary.points:
-        lines.append(Line(f"The median is {summary.median:.1f} of {summary.max_points:g} points."))
-    if summary.removed:
-        lines.append(Line(f"Removed the results of {_students(summary.removed)} no longer in {source}."))
-    lines += [Line(flag, "yellow") for flag in summary.flags]
-    if flagged:
-        lines.append(Line(f"Flagged, so look before you hand out grades: {some(flagged, 8)}.", "yellow"))
-    lines += [Line(f"{row.student.name}: {row.flags[0]}", "red") for row in failed]
-    lines += [Line(f"Import {out / name} into {roster.layout}.") for name in sheets.import_file(roster)]
-    show([*lines, Line(f"Open {out / INDEX}")])
-    sys.exit(1 if failed else 0)
+        yield Line(f"The median is {summary.median:.1f} of {summary.max_points:g} points.")
+    yield from (Line(flag, "yellow") for flag in summary.flags)
+    if flagged := [row.student.name for row in summary.rows if row.flags]:
+        yield Line(f"Flagged, so look before you hand out grades: {some(flagged, 8)}.", "yellow")
+    yield from (Line(f"{row.student.name}: {row.flags[0]}", "red") for row in summary.failed)
+    for planned in grading.imports:
+        yield Line(f"Import {out / planned.file} into {planned.lms}. {planned.advice}".rstrip())
+    yield Line(f"Open {out / INDEX}")
 
 
 def _students(count: int) -> str:
-    return f"{count:,} student{'s' * (count != 1)}"
+    return "1 student" if count == 1 else f"{count:,} students"

@@ -1,11 +1,14 @@
 """Where the class lies in a folder or zip, and whose each entry is when no LMS named them."""
 
 import re
+from collections.abc import Collection
 from pathlib import Path
+from typing import NamedTuple
 
 from fishbook.classroom.intake import lms
+from fishbook.classroom.intake.claims import Claim
 from fishbook.classroom.intake.items import Item, OnDisk, Refused
-from fishbook.classroom.intake.lms import Claim
+from fishbook.engine import catalog
 from fishbook.folders import is_clutter
 
 _MAX_WRAPPERS = 5
@@ -15,8 +18,22 @@ _HANDED_IN = re.compile(r"(.+?)\.((py|ipynb)(\.txt|\.json)?|zip|rar|7z|tar|tar\.
 _ONE_PERSONS = re.compile(r"exercises|fishbook\.toml|timestamp\.txt|ch\d\d(_[a-z]+\.py|( \(\d+\))?(\.py|\.ipynb)?)")
 
 
-def class_folder(folder: Item, out: Path | None) -> tuple[tuple[str, ...], list[Item]]:
-    """Step inside the folders that only wrap the class. Returns the way there, and what lies there."""
+class Known(NamedTuple):
+    """What earlier runs have seen of this class."""
+
+    students: Collection[str] = ()
+    file_names: Collection[str] = ()
+
+
+class Found(NamedTuple):
+    keys: tuple[str, ...]  # The way to the folder.
+    folder: Item
+    items: list[Item]
+    is_one_student: bool
+
+
+def class_folder(folder: Item, out: Path | None, known: Known) -> Found:
+    """Step inside the folders that only wrap the class, or the one student whose work this is."""
     keys: tuple[str, ...] = ()
     while len(keys) <= 2 * _MAX_WRAPPERS:
         items = [item for item in _contents(folder) if not _holds_only(item, out)]
@@ -24,13 +41,37 @@ def class_folder(folder: Item, out: Path | None) -> tuple[tuple[str, ...], list[
         if submitted and submitted.is_folder and (folder.has("nbgrader_config.py") or folder.has("source")):
             folder = submitted
         elif folder.has("fishbook.toml") or folder.has("exercises/fishbook.toml"):
-            raise Refused("it is one person's workspace, not a class: use `fishbook check` for it")
+            if isinstance(folder, OnDisk) and not known.students:
+                raise Refused("it is one person's workspace, not a class: use `fishbook check` for it")
+            return Found(keys, folder, items, True)
         elif len(items) == 1 and not lms.recognise(items) and _is_wrapper(items[0], _MAX_WRAPPERS):
             folder = items[0]
         else:
-            return keys, items
+            return Found(keys, folder, items, _is_one_student(folder, items, known))
         keys += (folder.key,)
     raise Refused("the class lies too many folders deep")
+
+
+def _is_one_student(folder: Item, items: list[Item], known: Known) -> bool:
+    """Are these entries named after the work, rather than after students?"""
+    claims = by_entry(items)[1]
+    if lms.recognise(items) or any(claim.name in known.students for claim in claims if not _is_kits(claim.name)):
+        return False
+    has_own_name = len(known.students) > 1 and folder.name.removesuffix(".zip") in known.students
+    is_like_a_class = len(claims) > 1 and all(claim.item.is_folder or claim.item.is_zip for claim in claims)
+    if (has_own_name and not is_like_a_class) or lms.recognise([folder]):
+        return True
+    work = {claim.item for claim in claims if _is_kits(claim.name) or claim.item.name in known.file_names}
+    rest = [claim.item for claim in claims if claim.item not in work]
+    has_packed_students = any(item.is_folder or item.is_zip for item in rest)
+    return bool(work) and (len(work) > len(rest) if has_packed_students else len(work) >= len(rest))
+
+
+def _is_kits(name: str) -> bool:
+    """Is it, without its suffix, the name of one of the kit's files or folders, or of a copy?"""
+    name = re.sub(r"^Copy of |( \(\d+\)|-Copy\d+)$", "", name)
+    chapters = catalog.file_names()
+    return name == "exercises" or name in chapters or f"{name}.py" in chapters.values()
 
 
 def _holds_only(item: Item, out: Path | None) -> bool:

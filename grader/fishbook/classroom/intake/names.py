@@ -7,12 +7,19 @@ from pathlib import PurePosixPath
 
 from pathvalidate import sanitize_filename
 
-_UNPRINTABLE = re.compile(r"[\x00-\x1f\\\udc80-\udcff]")  # The last range stands for bytes that were not text.
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f\\\udc80-\udcff]")  # The last range stands for bytes that were not text.
+_STEERING = re.compile(r"[\x80-\x9f\u2028-\u202e\u2066-\u2069]")  # These steer a terminal, or turn text around.
 
 
 def readable(name: str) -> str:
     """Compose what macOS decomposed, and write what cannot be printed as `%D5`, so that names stay distinct."""
-    return _UNPRINTABLE.sub(lambda found: f"%{ord(found[0]) & 0xFF:02X}", unicodedata.normalize("NFC", name))
+    name = _STEERING.sub(lambda found: f"%u{ord(found[0]):04X}", unicodedata.normalize("NFC", name))
+    return _UNPRINTABLE.sub(lambda found: f"%{ord(found[0]) & 0xFF:02X}", name)
+
+
+def letters(name: str) -> str:
+    """What is left of a name however it is spaced, punctuated and capitalised."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", name).casefold()))
 
 
 def is_garbled(readable_name: str) -> bool:
@@ -37,12 +44,14 @@ def distinct(names: Sequence[str], *, files: bool = False, fold: Callable[[str],
     return result
 
 
-def slugs(names: Sequence[str]) -> dict[str, str]:
-    """A file name for each of these distinct names, safe on Windows, macOS and Linux."""
-    safe = {name: sanitize_filename(name, "_", max_len=200, fs_encoding="utf-8") or "_" for name in names}
+def slugs(names: Sequence[str], taken: Sequence[str] = ()) -> dict[str, str]:
+    """A new file name for each of these distinct names, safe on Windows, macOS and Linux, and in a spreadsheet."""
+    safe = {
+        name: sanitize_filename(name.replace(";", "_"), "_", max_len=200, fs_encoding="utf-8") or "_" for name in names
+    }
     order = sorted(names, key=lambda name: safe[name] != name)  # A name that is safe already keeps its spelling.
-    unique = distinct([safe[name] for name in order], fold=lambda slug: slug.upper().casefold())
-    return dict(zip(order, unique, strict=True))
+    unique = distinct([*taken, *(safe[name] for name in order)], fold=lambda slug: slug.upper().casefold())
+    return dict(zip(order, unique[len(taken) :], strict=True))
 
 
 def some(names: Sequence[str], most: int) -> str:

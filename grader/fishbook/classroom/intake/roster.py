@@ -5,12 +5,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from fishbook.classroom.intake import lms
-from fishbook.classroom.intake.items import Item, Refused
-from fishbook.classroom.intake.layout import by_entry, class_folder, may_be_a_class
-from fishbook.classroom.intake.lms import Claim
+from fishbook.classroom.intake.claims import ID_COLUMNS, Claim
+from fishbook.classroom.intake.items import Item, OnDisk, Refused
+from fishbook.classroom.intake.layout import Known, by_entry, class_folder, may_be_a_class
 from fishbook.classroom.intake.names import distinct, is_garbled, slugs, some
 from fishbook.classroom.intake.zips import open_source
 from fishbook.errors import FishbookError
+from fishbook.folders import is_code
 
 MAX_STUDENTS = 20_000
 
@@ -30,14 +31,30 @@ class Student:
     slug: str
     lms_columns: dict[str, str] = field(hash=False)
     late: bool
-    source: Path
-    name_encoding: str
-    places: tuple[Place, ...]
+    maybe_ids: tuple[str, ...] = ()  # Numbers that may be their id, where `lms_columns` has none.
+    source: Path = Path()
+    name_encoding: str = "utf-8"
+    places: tuple[Place, ...] = ()  # Empty for a student who is known only from an earlier run.
+
+    @property
+    def lms(self) -> str:
+        return next((lms for lms, column in ID_COLUMNS.items() if column in self.lms_columns), "")
 
     @property
     def lms_id(self) -> str:
         """What Canvas, Moodle or Blackboard knows the student by."""
-        return next((self.lms_columns[key] for key in ("ID", "Identifier", "Username") if key in self.lms_columns), "")
+        return self.lms_columns[ID_COLUMNS[self.lms]] if self.lms else ""
+
+    @property
+    def number(self) -> str:
+        """What tells them from a namesake."""
+        if self.lms == "Moodle":
+            return self.lms_id.removeprefix("Participant ") or "".join(self.maybe_ids)
+        return self.lms_id
+
+    @property
+    def plain_name(self) -> str:
+        return self.name.removesuffix(f" ({self.number})")
 
 
 @dataclass(frozen=True)
@@ -45,9 +62,12 @@ class Roster:
     students: list[Student]
     flags: list[str]
     layout: str  # "Canvas", "Moodle", "Blackboard", "nbgrader" or "folder"
+    is_one_student: bool = False  # The source itself is a student's work.
 
 
-def read_roster(source: Path, name_encoding: str = "utf-8", out: Path | None = None) -> Roster:
+def read_roster(
+    source: Path, name_encoding: str = "utf-8", out: Path | None = None, known: Known | None = None
+) -> Roster:
     """List the students in a folder or a zip.
 
     `name_encoding` is that of the names in zips that do not state theirs, such as "gbk" or "cp932".
@@ -59,11 +79,16 @@ def read_roster(source: Path, name_encoding: str = "utf-8", out: Path | None = N
         b"a".decode(name_encoding)
     except (LookupError, UnicodeError) as error:
         raise FishbookError(f"{name_encoding} is not an encoding of file names. Try gbk, cp932 or big5.") from error
-    resolved = source.resolve()
+    resolved, known = source.resolve(), known or Known()
+    if resolved.is_file() and is_code(resolved.name):
+        return _one_student(resolved, (), name_encoding)
     try:
-        keys, items = class_folder(open_source(resolved, name_encoding), out and out.resolve())
+        found = class_folder(open_source(resolved, name_encoding), out and out.resolve(), known)
     except Refused as cause:
         raise FishbookError(f"{source} cannot be read ({cause}).") from cause
+    keys, items = found.keys, found.items
+    if found.is_one_student:
+        return _one_student(resolved, keys, name_encoding)
 
     layout, claims = lms.recognise(items) or by_entry(items)
     owners: dict[tuple[str, str], list[Claim]] = defaultdict(list)
@@ -84,12 +109,29 @@ def read_roster(source: Path, name_encoding: str = "utf-8", out: Path | None = N
     for name, own in zip(names, owners.values(), strict=True):
         places = tuple(Place((*keys, claim.item.key), claim.path, claim.is_receipt) for claim in own)
         late = any(claim.late for claim in own)
-        students.append(Student(name, slug[name], own[0].columns, late, resolved, name_encoding, places))
+        students.append(
+            Student(name, slug[name], own[0].columns, late, own[0].maybe_ids, resolved, name_encoding, places)
+        )
     wrapper = keys[-1] if keys and keys[-1] != "submitted" else ""
     flags = _flags(strays, names, layout, claims, wrapper)
-    if unknown := [student.name for student in students if student.lms_columns and not student.lms_id]:
-        flags.append(f"{layout} gave no id for {some(unknown, 5)}, so their grades cannot be imported.")
+    if layout == "folder" and len(claims) == 1 and not known.students and may_be_a_class(claims[0].item):
+        flags.append(f"{names[0]} was read as one student. If it holds the whole class, grade it directly.")
     return Roster(students, flags, layout)
+
+
+def _one_student(source: Path, keys: tuple[str, ...], name_encoding: str) -> Roster:
+    """They are named after the folder that wraps their work, or else after the source, as an entry of a class is."""
+    item = OnDisk(source)
+    layout, claims = lms.recognise([item]) or by_entry([item])
+    claim = claims[0] if claims else Claim(item, item.name, item.name)
+    name = keys[-1] if keys and layout in ("folder", "nbgrader") else claim.name
+    if item.is_folder or is_code(item.name):  # these are opened from the folder that holds them
+        source, place = source.parent, Place((item.key, *keys), claim.path, False)
+    else:
+        place = Place(keys, "", False)
+    slug = slugs([name])[name]
+    student = Student(name, slug, claim.columns, claim.late, claim.maybe_ids, source, name_encoding, (place,))
+    return Roster([student], [], layout, is_one_student=True)
 
 
 def _flags(strays: list[Item], names: list[str], layout: str, claims: list[Claim], wrapper: str) -> list[str]:
@@ -100,8 +142,6 @@ def _flags(strays: list[Item], names: list[str], layout: str, claims: list[Claim
             f"Some names are garbled, though the work is graded: {some(garbled, 3)}. For a zip made on Windows, add "
             "--name-encoding gbk (simplified Chinese), big5 (traditional Chinese) or cp932 (Japanese)."
         )
-    if layout == "folder" and len(claims) == 1 and may_be_a_class(claims[0].item):
-        flags.append(f"{names[0]} was read as one student. If it holds the whole class, grade it directly.")
     if layout == "folder" and wrapper and not any(claim.item.is_folder or claim.item.is_zip for claim in claims):
         flags.append(
             f"Each file in {wrapper} was read as one student. If {wrapper} is itself one student, unzip it into a "

@@ -5,6 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from fishbook.classroom.intake import lms
+from fishbook.classroom.intake.data import read_data
 from fishbook.classroom.intake.items import MB, Item, OnDisk, Refused
 from fishbook.classroom.intake.names import distinct, some
 from fishbook.classroom.intake.roster import Student
@@ -24,16 +25,23 @@ MAX_FOLDER_DEPTH = 40
 # Files that lie beside most people's code, and are no way to hand in an answer.
 _SUPPORTING = re.compile(
     r".*\.(md|toml|ini|cfg|lock|ya?ml|png|jpe?g|gif|svg|pkl|np[yz]|csv|pyc)|.*ubyte(\.gz)?|license"
-    r"|(timestamp|requirements)\.txt",
+    r"|(timestamp|requirements)\.txt|ch\d\d\.\w+-\d+\.txt",  # the last is a copy that `fishbook reset` kept
     re.IGNORECASE,
 )
+_DOCUMENTS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".hwp", ".html")
+_ONLY_CODE = "only .py, .ipynb and .zip files are read"
+_PACKED_CODE = re.compile(r".*\.((py|ipynb)\.(txt|json)|rar|7z|tar|tar\.\w+|tgz)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Submission:
     files: dict[str, bytes]  # By relative path. A zip counts as a folder: `work.zip/ch03.ipynb`.
-    flags: list[str]  # What the instructor should look at.
+    flags: list[str]  # What was not read, though it may hold answers.
     remarks: list[str]  # What needs no action.
+    documents: list[str]  # Paths of files that code may be pasted into. They matter only where work is missing.
+    classes: list[str]  # What looks like a whole class's work.
+    data: dict[str, bytes]  # The other files that the code may read.
+    data_left_out: list[str]
 
 
 def read_submission(student: Student) -> Submission:
@@ -62,8 +70,9 @@ class _Reader:
         self.code: list[tuple[str, Item]] = []
         self.refused: dict[str, list[str]] = defaultdict(list)  # Paths by cause.
         self.left_out: dict[str, list[str]] = defaultdict(list)  # Paths by kind.
-        self.other_types: list[str] = []
-        self.flags: list[str] = []
+        self.packed: list[str] = []
+        self.not_code: dict[str, Item] = {}
+        self.classes: list[str] = []
         self.entries = self.zips = self.zip_bytes = 0
 
     def visit(self, item: Item, path: str, zip_depth: int) -> None:
@@ -76,10 +85,10 @@ class _Reader:
                 self._walk(self._unzip(item, zip_depth), path, zip_depth + 1)
             elif is_code(item.name):
                 self.code.append((path, item))
-            elif _SUPPORTING.fullmatch(path.rpartition("/")[2]):
-                self.left_out["notes, settings, pictures and data"].append(path)
+            elif _PACKED_CODE.fullmatch(item.name):
+                self.packed.append(path)
             else:
-                self.other_types.append(path)
+                self.not_code[path] = item
         except Refused as cause:
             self.refused[str(cause)].append(path or item.name)
 
@@ -90,7 +99,7 @@ class _Reader:
         items = folder.children()
         self.entries += len(items)
         if (found := lms.recognise(items)) and len({claim.name for claim in found[1]}) > 1:
-            self.flags.append(f"{path or folder.name} looks like a whole class from {found[0]}. Grade it directly.")
+            self.classes.append(f"{path or folder.name} looks like a whole class from {found[0]}.")
         for item in sorted(items, key=lambda item: item.size):
             inner = f"{path}/{item.name}" if path else item.name
             if not item.points_outside and (kind := left_out_as(item.name, folder.has)):
@@ -136,15 +145,24 @@ class _Reader:
 
     def finish(self) -> Submission:
         files = self._read_code()
-        flags = self.flags + [f"Not read ({cause}): {_listed(paths)}." for cause, paths in self.refused.items()]
-        if self.other_types:
-            flags.append(f"Not graded (only .py, .ipynb and .zip files are read): {_listed(self.other_types)}.")
+        flags = [f"Not read ({cause}): {_listed(paths)}." for cause, paths in self.refused.items()]
+        if self.packed:
+            flags.append(f"Not graded ({_ONLY_CODE}): {_listed(self.packed)}.")
+        other_types = []
+        for path in sorted(self.not_code):
+            if _SUPPORTING.fullmatch(path.rpartition("/")[2]):
+                self.left_out["notes, settings, pictures and data"].append(path)
+            else:
+                other_types.append(path)
         remarks = [f"Left out ({kind}): {_listed(paths, 3)}." for kind, paths in sorted(self.left_out.items())]
+        if other_types:
+            remarks.insert(0, f"Not graded ({_ONLY_CODE}): {_listed(other_types, 5)}.")
         if not files:
             # What was left out may be the cause, such as work saved in the kit's `solutions/`.
             flags.append(" ".join(["Nothing to grade: no .py file or notebook could be read.", *remarks]))
             remarks = []
-        return Submission(files, flags, remarks)
+        documents = [path for path in other_types if path.lower().endswith(_DOCUMENTS)]
+        return Submission(files, flags, remarks, documents, self.classes, *read_data(self.not_code, files))
 
 
 def _listed(paths: list[str], most: int = 20) -> str:
