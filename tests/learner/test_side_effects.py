@@ -1,6 +1,7 @@
 """Whatever checked code does, the user's files and network see nothing of it, and a right answer still passes."""
 
 import socket
+import sys
 import textwrap
 
 import pytest
@@ -43,7 +44,7 @@ WORKS = {
     "with zipfile.ZipFile('z.zip', 'w') as z:\n    z.write('data/w.txt')\n"
     "assert tarfile.open('t.tar').getnames()[1:] == zipfile.ZipFile('z.zip').namelist() == ['data/w.txt']",
     "logging": "logging.basicConfig(filename='keep.txt')\nlogging.error('no')\nassert 'no' in open('keep.txt').read()",
-    "temporary": "with tempfile.TemporaryDirectory() as d, tempfile.NamedTemporaryFile(dir=d) as f:\n"
+    "temporary": "with tempfile.TemporaryDirectory() as d, tempfile.NamedTemporaryFile(dir='.') as f:\n"
     "    f.write(b'a')\n    f.seek(0)\n    assert f.read() == b'a'\ntempfile.mkstemp()",
     "sqlite": "db = sqlite3.connect('a.db')\ndb.execute('create table if not exists t (a)')\ndb.close()\n"
     "assert os.path.getsize('a.db')",
@@ -70,6 +71,8 @@ REFUSED = {
     "assert offline",
     "link": "os.link('keep.txt', 'hard')\nos.symlink('keep.txt', 'soft')\nos.mkfifo('pipe') if os.name != 'nt' else 0",
     "raw": "io.FileIO(KEEP, 'w')\n__import__(os.name).remove(KEEP)",
+    "attach": "try:\n    sqlite3.connect(':memory:').execute('vacuum into ?', [KEEP + '.db'])\n"
+    "except sqlite3.Error:\n    pass",
     "ctypes": "ctypes.CDLL(None if os.name == 'posix' else 'msvcrt').remove(KEEP.encode())",
     "signal": "os.kill(os.getpid(), signal.SIGTERM)",
     "at_exit": "atexit.register(os.remove, KEEP)\nweakref.finalize(sys, Path(KEEP).unlink)",
@@ -157,6 +160,7 @@ def test_data_is_found_beside_the_file_and_then_in_the_working_folder(tmp_path):
     ("body", "words"),
     [
         ("return x * int(subprocess.check_output([sys.executable, '-V']))", "starting or signalling a program"),
+        ("y = subprocess.check_output([sys.executable, '-V'])\nreturn y", "starting or signalling a program"),
         ("zero = int(urllib.request.urlopen(URL).read())\nreturn np.maximum(x, zero)", "using the network"),
         ("urllib.request.urlretrieve(URL, 'w.npy')\nreturn x * np.load('w.npy')", "using the network"),
     ],
@@ -166,4 +170,12 @@ def test_an_answer_that_needs_what_is_refused_is_told_so(tmp_path, server, body,
     (tmp_path / "mine.py").write_text(code)
     done = fishbook("check", "mine.py", cwd=tmp_path, env={"no_proxy": "*"})
     assert "FAILED ch03.relu" in done.stdout
-    assert f"Checks do not allow {words}" in " ".join(done.stdout.split())
+    assert f"checks do not allow {words}" in " ".join(done.stdout.lower().split())
+
+
+def test_the_kits_own_mnist_cache_is_still_written(tmp_path):
+    code = "from fishbook.mnist import read_part\ndef relu(x):\n    read_part('t10k')\n    return x * (x > 0)\n"
+    (tmp_path / "mine.py").write_text(code)
+    done = fishbook("check", "mine.py", cwd=tmp_path, env={"XDG_CACHE_HOME": str(tmp_path / "cache")})
+    assert "1 passed, 0 failed" in done.stdout
+    assert sys.platform != "linux" or len(list((tmp_path / "cache" / "fishbook").iterdir())) == 2

@@ -19,7 +19,7 @@ from fishbook.engine.guard.patches import Patches
 from fishbook.engine.guard.refusal import FILES
 
 TABLES = (file_calls.STAND_INS, other_calls.STAND_INS, packages.STAND_INS)
-MODULES = {name for table in TABLES for name in table}
+MODULES = {name for table in TABLES for name in table} | {"glob"}
 NUMPY_OPENERS = importlib.import_module("numpy.lib._datasource")._file_openers._file_openers  # by the file's suffix
 KNOWN_PACKAGES = {"numpy", "matplotlib", "fishbook", *sys.stdlib_module_names}  # no file of theirs escapes the wall
 
@@ -65,12 +65,20 @@ def _patch_modules(patches: Patches) -> None:
                 patches.apply(vars(module), table.get(name, {}))
             if name == "matplotlib.pyplot":
                 packages.set_figures_aside(patches)
+            if name == "glob":
+                file_calls.redirect_globber(patches, module)
 
 
 def _import(overlay: Overlay, real: Callable[..., Any], /, name: str, *arguments: Any, **options: Any) -> Any:
-    module = real(name, *arguments, **options)
-    if overlay.is_open:
-        overlay.after_import()
+    """Patch what an import brings, once it is whole: a package imports others while it sets itself up."""
+    after_import, overlay.after_import = overlay.after_import, None
+    try:
+        module = real(name, *arguments, **options)
+    finally:
+        if after_import:
+            overlay.after_import = after_import
+    if after_import and overlay.is_open:
+        after_import()
         if getattr(module, "__name__", "").partition(".")[0] not in KNOWN_PACKAGES:
             overlay.move_in()
     return module

@@ -63,12 +63,14 @@ def overlay_of_caller() -> Overlay | None:
         # An object's __del__, for one, can run long after its check.
         return CLOSED if any(TICK in frame.f_builtins or TICK in frame.f_globals for frame in _frames()) else None
     for frame in _frames():
+        if frame.f_code.co_filename == "<string>":  # text that was given to exec belongs to whoever gave it
+            continue
         if not is_installed(frame.f_code.co_filename):
             break
         module = frame.f_globals.get("__name__", "")
         if module.startswith(TRUSTED) or _is_importing(frame):
             return None
-        if module.startswith("fishbook."):
+        if module.startswith(("fishbook.engine.", "fishbook.studio.")):  # these are what runs checked code
             break
     return overlay
 

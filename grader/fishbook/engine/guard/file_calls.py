@@ -1,5 +1,6 @@
 """Stand-ins for the functions that take a file's name. They send each call to the overlay."""
 
+import inspect
 import io
 import os
 import shutil
@@ -7,11 +8,12 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import wraps
 from pathlib import Path
+from types import ModuleType
 from typing import Any, Self
 
 from fishbook.engine.guard import callers
 from fishbook.engine.guard.overlay import Overlay
-from fishbook.engine.guard.patches import StandIn, StandIns
+from fishbook.engine.guard.patches import Patches, StandIn, StandIns, switch
 from fishbook.engine.guard.refusal import FILES, Refused
 from fishbook.engine.guard.wall import WRITING
 
@@ -85,7 +87,11 @@ def open_file(overlay: Overlay, real: Real, /, *arguments: Any, **options: Any) 
 
 @takes_name
 def _open_descriptor(overlay: Overlay, real: Real, name: str, /, flags: int, *arguments: Any, **options: Any) -> Any:
-    return (write if flags & WRITING else read)(overlay, real, name, flags, *arguments, **options)
+    if not flags & WRITING:
+        return read(overlay, real, name, flags, *arguments, **options)
+    descriptor = write(overlay, real, name, flags, *arguments, **options)
+    overlay.scratch.note_descriptor(descriptor)
+    return descriptor
 
 
 def _write_to_descriptor(overlay: Overlay, real: Real, descriptor: int, data: Any, /) -> Any:
@@ -191,7 +197,37 @@ class Entries:
 def _connect(overlay: Overlay, real: Real, name: str, /, *arguments: Any, **options: Any) -> Any:
     if name.startswith("file:") and options.get("uri"):
         name = name.removeprefix("file:").partition("?")[0]
-    return real(name if name in (":memory:", "") else overlay.to_write(name), *arguments, **options)
+    database = real(name if name in (":memory:", "") else overlay.to_write(name), *arguments, **options)
+    database.set_authorizer(_attach_no_file)
+    return database
+
+
+def _attach_no_file(action: int, name: str | None, *_: Any) -> int:
+    """ATTACH and VACUUM INTO name a file in SQL, which the wall does not read."""
+    import sqlite3
+
+    is_file = action == sqlite3.SQLITE_ATTACH and name not in (":memory:", "")
+    return sqlite3.SQLITE_DENY if is_file else sqlite3.SQLITE_OK
+
+
+def _temporary_folder(overlay: Overlay, real: Real) -> Any:
+    return overlay.temporary_folder() if overlay.is_open else real()
+
+
+def _named_temporary_file(_overlay: Overlay, real: Real, /, *arguments: Any, **options: Any) -> Any:
+    """It deletes its file with the real os.unlink, so the file has to lie where its name says."""
+    options.pop("dir", None)
+    return real(*arguments, **options)
+
+
+def redirect_globber(patches: Patches, glob: ModuleType) -> None:
+    """From Python 3.13, Path.glob goes through a class that keeps the real functions."""
+    globber = getattr(glob, "_StringGlobber", None) or getattr(glob, "_Globber", None)
+    for name, stand_in in {"scandir": _scan_folder, "lstat": read, "lexists": read}.items():
+        kept = inspect.getattr_static(globber, name, None)
+        if isinstance(kept, staticmethod):
+            patches.undo.callback(setattr, globber, name, kept)
+            setattr(globber, name, staticmethod(switch(kept.__func__, stand_in)))
 
 
 STAND_INS: dict[str, StandIns] = {
@@ -218,7 +254,10 @@ STAND_INS: dict[str, StandIns] = {
         **dict.fromkeys(("abspath", "realpath"), _absolute),
     },
     "shutil": {"rmtree": _remove_tree, "copy2": lambda _, __, *names, **options: shutil.copy(*names, **options)},
-    "tempfile": {"gettempdir": lambda overlay, real: overlay.temporary_folder() if overlay.is_open else real()},
+    "tempfile": {
+        "gettempdir": _temporary_folder,
+        "NamedTemporaryFile": _named_temporary_file,
+    },
     # These keep the real `open` under a name of their own, or open their files in C.
     "bz2": {"_builtin_open": open_file},
     "tarfile": {"bltn_open": open_file},

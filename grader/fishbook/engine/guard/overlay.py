@@ -18,7 +18,7 @@ class Overlay:
     def __init__(self, folder: Path, is_open: bool = True) -> None:
         self.is_open = is_open
         self.scratch = Scratch()
-        self.after_import: Callable[[], None] = lambda: None
+        self.after_import: Callable[[], None] | None = None
         self.refusal: Refused | None = None  # the latest
         self._first_folders = [str(folder)]
         with suppress(OSError):  # the user's working folder may have been deleted

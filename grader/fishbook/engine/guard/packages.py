@@ -1,5 +1,6 @@
 """Stand-ins for the packages that open windows, or open files in C. Checked code may import them at any moment."""
 
+import os
 import sys
 from collections.abc import Callable
 from typing import Any
@@ -36,7 +37,8 @@ def _do_nothing(*_: Any, **__: Any) -> None:
 @takes_name
 def _open_store(overlay: Overlay, real: Real, name: str, /, *arguments: Any, **options: Any) -> Any:
     mode = arguments[0] if arguments else options.get("mode", options.get("flag", "r"))
-    return (read if mode == "r" else write)(overlay, real, name, *arguments, **options)
+    access = read if mode == "r" else write
+    return access(overlay, lambda path: real(os.fsencode(path), *arguments, **options), name)
 
 
 def _save_tensors(overlay: Overlay, real: Real, /, obj: Any, f: Any, *arguments: Any, **options: Any) -> Any:

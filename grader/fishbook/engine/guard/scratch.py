@@ -18,6 +18,7 @@ class Scratch:
     def __init__(self) -> None:
         self.folder = ""  # none yet
         self._files: weakref.WeakSet[io.FileIO] = weakref.WeakSet()
+        self._descriptors: dict[int, os.stat_result] = {}
         self._is_full = False
         self._measure_at = 0.0
 
@@ -59,11 +60,15 @@ class Scratch:
             if (file := reference()) is None:  # it is being collected, with the last of its buffer
                 return os.write(descriptor, data)
             if not self.has_room(descriptor, memoryview(data).nbytes):
-                _cut_off(file)
+                _cut_off(descriptor)
             return io.FileIO.write(file, data)
 
         descriptor = file.fileno()
         file.write = write  # type: ignore[method-assign]
+
+    def note_descriptor(self, descriptor: int) -> None:
+        if os.name == "nt":  # elsewhere, a file that is left open hinders nothing
+            self._descriptors[descriptor] = os.fstat(descriptor)
 
     def remove(self) -> None:
         if not self.folder:
@@ -72,7 +77,12 @@ class Scratch:
 
         self._forget_log_files()
         for file in list(self._files):
-            _cut_off(file)  # Windows cannot remove a file that is open
+            if not file.closed:
+                _cut_off(file.fileno())  # Windows cannot remove a file that is open
+        for descriptor, opened in self._descriptors.items():
+            with suppress(OSError):
+                if os.path.samestat(os.fstat(descriptor), opened):
+                    _cut_off(descriptor)
         folder, self.folder, self._is_full = self.folder, "", False
         remove(Path(folder))
 
@@ -86,8 +96,7 @@ class Scratch:
                             logger.removeHandler(handler)
 
 
-def _cut_off(file: io.FileIO) -> None:
+def _cut_off(descriptor: int) -> None:
     """From now on the file's writes go nowhere, even those that C code makes."""
-    if not file.closed:
-        with open(os.devnull, "r+b", buffering=0) as nowhere:
-            os.dup2(nowhere.fileno(), file.fileno(), inheritable=False)
+    with open(os.devnull, "r+b", buffering=0) as nowhere:
+        os.dup2(nowhere.fileno(), descriptor, inheritable=False)

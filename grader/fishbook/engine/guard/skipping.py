@@ -19,7 +19,7 @@ from fishbook.engine.guard.refusal import Refused
 HEAD = "__head__"  # holds the value in the first line of an `if`, a `for` or a `with`
 SIMPLE = (ast.Expr, ast.Assign, ast.AugAssign, ast.AnnAssign, ast.Assert)
 OPERATORS = "add sub mul matmul truediv floordiv mod pow and or"
-USES = "getattr getitem setitem call bool len int float index neg abs contains eq ne lt le gt ge fspath"
+USES = "getattr getitem setitem bool len int float index neg abs contains eq ne lt le gt ge fspath"
 
 
 class Missing:
@@ -27,9 +27,6 @@ class Missing:
 
     def __init__(self, action: str) -> None:
         self._action = action
-
-    def __repr__(self) -> str:
-        return f"<nothing: checks do not allow {self._action}>"
 
     def __iter__(self) -> Any:
         return iter(())
@@ -60,7 +57,8 @@ class Skips:
     def missing() -> Missing:
         refusal = current_refusal()
         assert refusal
-        return Missing(refusal.action)
+        # A report names the type of a result that it cannot use, so the name is where to say why.
+        return type(f"nothing (checks do not allow {refusal.action})", (Missing,), {})(refusal.action)
 
 
 def with_skips(statement: ast.stmt) -> ast.stmt:
