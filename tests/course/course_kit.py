@@ -2,7 +2,9 @@
 
 import json
 import os
+import re
 import textwrap
+import uuid
 from unittest import mock
 
 import pytest
@@ -42,7 +44,7 @@ class Notebook:
         return self
 
     def add(self, text, after=None, kind="code", role=None):
-        cell = new_cell(kind, text, role) | {"id": f"added-{len(self.cells)}"}
+        cell = new_cell(kind, text, role) | {"id": uuid.uuid4().hex}
         self.cells.insert(self.cells.index(self.cell(after)) + 1 if after else len(self.cells), cell)
         return self
 
@@ -53,7 +55,7 @@ class Notebook:
     def solve(self, source):
         for cell in self.cells:
             if (role := cell["metadata"].get("nbgrader", {})).get("solution"):
-                cell["source"] = source.text(role["grade_id"])
+                cell["source"] = re.sub(r" *### \w+ SOLUTION\n?", "", source.text(role["grade_id"]))
         return self
 
     def __bytes__(self):
@@ -79,7 +81,7 @@ class Course:
         from nbgrader.apps import NbGraderAPI
         from traitlets.config.loader import PyFileConfigLoader
 
-        from fishbook.course.grading import close_examiner
+        from fishbook.course import sandboxes
 
         config = PyFileConfigLoader(CONFIG, str(self.folder)).load_config()
         config.CourseDirectory.root = config.Exchange.root = str(self.folder)
@@ -87,7 +89,7 @@ class Course:
             with mock.patch.dict(os.environ, own_jupyter(self.folder)):
                 return getattr(NbGraderAPI(config=config), button)(*arguments)
         finally:
-            close_examiner()
+            sandboxes.close()
 
     def generate(self, chapter):
         outcome = self.press("generate_assignment", chapter)

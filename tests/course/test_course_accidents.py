@@ -1,7 +1,9 @@
 """One class in which each student has had an accident. It is one test per run, since a run takes seconds."""
 
 import copy
+import io
 import json
+import zipfile
 
 from course_kit import STOCK, Course, full_marks
 from kit import fishbook
@@ -20,6 +22,10 @@ def new_course(tmp_path):
     course = Course(tmp_path / "course", CHAPTER)
     course.generate(CHAPTER)
     return course
+
+
+def _is_answer_or_given(cell):
+    return cell["cell_type"] == "code" and not cell["metadata"]["nbgrader"]["grade"]
 
 
 def test_each_accident_ends_in_a_fair_score_or_a_flag(tmp_path):
@@ -51,6 +57,10 @@ def test_each_accident_ends_in_a_fair_score_or_a_flag(tmp_path):
         "edited_setup": relu_that("math.pi").write("ch03_setup", f"{setup}\nimport math"),
         "own_module": relu_that("from tools import ZERO; ZERO + 1"),
         "own_cells": solved().add("import os\nos._exit(1)", RELU).add("while True: pass").add("def oops(:\n'\ud83d'"),
+        "stripped": stripped,
+        "no_setup": solved().delete("ch03_setup"),
+        "data_file": relu_that("assert open('data/zero.txt').read() == '0'"),
+        "two_copies": course.notebook("release", CHAPTER),
         "saved_by_notepad": b"\xef\xbb\xbf" + bytes(solved()),
     }
     lose_relu = {
@@ -68,25 +78,34 @@ def test_each_accident_ends_in_a_fair_score_or_a_flag(tmp_path):
         "empty_file": b"",
         "bad_cell": json.dumps(other_notebook | {"cells": [{"cell_type": "markdown"}]}).encode(),
         "wrong_file": json.dumps(other_notebook).encode(),
-        "two_copies": course.notebook("release", CHAPTER),
     }
-    for student, notebook in (unharmed | lose_relu | flagged_zeros | {"stripped": stripped}).items():
+    for student, notebook in (unharmed | lose_relu | flagged_zeros).items():
         course.submit(student, CHAPTER, notebook)
     course.submit("own_module", CHAPTER, b"ZERO = 0\n", "tools.py")
+    course.path("submitted", CHAPTER, "data_file").with_name("data").mkdir()
+    course.path("submitted", CHAPTER, "data_file").with_name("data").joinpath("zero.txt").write_text("0")
+    script = "\n\n".join("".join(cell["source"]) for cell in solved().cells if _is_answer_or_given(cell))
+    course.submit("script", CHAPTER, script.encode(), "homework.py")
+    course.submit("only_a_pdf", CHAPTER, b"%PDF", "ch03.pdf")
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+        archive.writestr("homework/ch03.ipynb", bytes(solved()))
+    course.submit("zipped", CHAPTER, packed.getvalue(), "homework.zip")
+    course.submit("copied", CHAPTER, course.notebook("source", CHAPTER))
     for student in ("misnamed", "two_copies"):
         course.submit(student, CHAPTER, solved(), "ch03 (1).ipynb")
 
     log = course.nbgrader("autograde", CHAPTER)
 
-    for student in [*unharmed, "misnamed", "stripped"]:
+    for student in [*unharmed, "misnamed", "script", "zipped", "copied"]:
         check.equal(course.scores(student, CHAPTER), FULL, student)
     for student in lose_relu:
         check.equal(course.scores(student, CHAPTER), FULL | {f"{RELU}_check": 0}, student)
-    for student in flagged_zeros:
+    for student in [*flagged_zeros, "only_a_pdf"]:
         check.equal(course.scores(student, CHAPTER), dict.fromkeys(FULL, 0), student)
-    assert course.flagged() == {*flagged_zeros, "stripped"}
+    assert course.flagged() == {*flagged_zeros, "only_a_pdf", "copied"}
     assert "UNCONFINED" not in log and "Traceback" not in log
-    assert course.path("submitted", CHAPTER, "misnamed").with_name("ch03 (1).ipynb").exists()
+    assert not course.path("submitted", CHAPTER, "misnamed").exists()
+    assert "Points at stake: 15." in log
     assert "not valid JSON" in "".join(course.notebook("autograded", CHAPTER, "cut_off").cells[0]["source"])
     exported = course.nbgrader("export")
     for student in course.flagged():

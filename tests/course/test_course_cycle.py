@@ -28,7 +28,9 @@ def test_from_an_empty_folder_to_exported_grades(tmp_path):
             here = here / step
             course = Course(here, "3")
             continue
-        if step == "generate_assignment":
+        if "--force" in arguments:
+            add_a_test(course, step)
+        elif step == "generate_assignment":
             change_points_and_add_a_question(course)
         elif step == "validate":
             fetched = home / "ch03/ch03.ipynb"
@@ -52,7 +54,8 @@ def test_from_an_empty_folder_to_exported_grades(tmp_path):
     scores = course.scores(student, "ch03")
     relu = scores["ch03_relu_check"]
     assert relu < full_marks("ch03")["ch03_relu_check"]
-    assert scores == full_marks("ch03") | {"ch03_softmax_check": 10, "ch03_relu_check": relu, "why": 1.5}
+    assert scores == full_marks("ch03") | {"ch03_softmax_check": 10, "ch03_relu_check": relu, "why": 1.5, "later": 3}
+    course.nbgrader("export")
     with (here / "grades.csv").open(encoding="utf-8") as file:
         rows = {row["student_id"]: row for row in csv.DictReader(file)}
     assert float(rows[student]["score"]) == sum(scores.values())
@@ -64,6 +67,14 @@ def test_from_an_empty_folder_to_exported_grades(tmp_path):
     assert "&lt;script&gt;mine" in feedback and "<script>mine" not in feedback
     assert list((exchange / "dl101/feedback").glob("*.html"))
 
+    [script] = re.findall(r"(?s)```python\n(.*?)```", page)
+    spying = f"def relu(x):\n    open({str(here / 'gradebook.db')!r}, 'rb').close()\n    return np.maximum(x, 0)"
+    course.submit("alice", "ch03", course.solved("ch03").write("ch03_relu", spying))
+    done = run("-c", script, cwd=here, env=own_jupyter(tmp_path))
+    assert done.returncode == 0, done.stderr
+    assert course.scores("alice", "ch03")["ch03_relu_check"] == 0
+    assert course.scores("alice", "ch03")["ch03_softmax_check"] == 10
+
 
 def change_points_and_add_a_question(course):
     source = course.notebook("source", "ch03")
@@ -71,6 +82,15 @@ def change_points_and_add_a_question(course):
     source.add("It keeps exp finite.", kind="markdown", role=role("why", solution=True, points=2))
     course.path("source", "ch03").write_bytes(bytes(source))
     course.configure('c.LateSubmissionPlugin.penalty_method = "zero"')
+
+
+def add_a_test(course, step):
+    if step == "generate_assignment":
+        source = course.notebook("source", "ch03")
+        source.add(
+            "assert sigmoid(np.zeros(1)) == 0.5", "ch03_sigmoid_check", role=role("later", locked=True, points=3)
+        )
+        course.path("source", "ch03").write_bytes(bytes(source))
 
 
 def hand_in_late(course):

@@ -4,6 +4,7 @@ import ast
 import codeop
 import html
 import inspect
+import os
 import re
 
 import pytest
@@ -43,7 +44,36 @@ def test_an_instructors_own_config_is_kept_and_they_are_told_what_to_add(tmp_pat
     (tmp_path / "nbgrader_config.py").write_text("c = get_config()\n")
     said = fishbook("course", ".", "--chapters", "2", cwd=tmp_path).stdout
     assert (tmp_path / "nbgrader_config.py").read_text() == "c = get_config()\n"
-    assert "unconfined" in said and "configure(c)" in said
+    assert "unconfined" in said and "configure(c)" in said and "seed" not in said
+    course = Course(tmp_path, "2")
+    course.configure(said[said.index("#") : said.index("Next")])
+    course.generate("ch02")
+    course.submit("student01", "ch02", course.solved("ch02"))
+    course.autograde()
+    assert course.scores("student01", "ch02") == full_marks("ch02")
+    assert is_private(tmp_path / ".fishbook_seed")
+
+
+def is_private(path):
+    return os.name != "posix" or path.stat().st_mode & 0o077 == 0
+
+
+def test_a_full_disk_leaves_whole_files_and_a_rerun_mends_broken_ones(tmp_path):
+    resource = pytest.importorskip("resource")
+
+    def fill_the_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))
+
+    done = fishbook("course", "c", "--chapters", "2-3", cwd=tmp_path, preexec_fn=fill_the_disk)
+    assert done.returncode == 2 and len(done.stderr.splitlines()) == 1 and "ch02.ipynb cannot be written" in done.stderr
+    assert set(files_in(tmp_path)) == {"c/nbgrader_config.py"}
+    fishbook("course", "c", "--chapters", "2-3", cwd=tmp_path)
+    whole = files_in(tmp_path / "c/source")
+    for name, size in (("nbgrader_config.py", 0), ("source/ch02/ch02.ipynb", 0), ("source/ch03/ch03.ipynb", 4096)):
+        os.truncate(tmp_path / "c" / name, size)
+    assert fishbook("course", "c", "--chapters", "2-3", cwd=tmp_path).returncode == 0
+    assert files_in(tmp_path / "c/source") == whole
+    assert seed_of(tmp_path / "c") and is_private(tmp_path / "c/nbgrader_config.py")
 
 
 def test_without_the_extra_it_says_what_to_install(tmp_path):

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import click
 
-from fishbook.course.folder import CONFIG, kit_settings, uses_the_kit, write_course
+from fishbook.course.folder import CONFIG, KIT_SETTINGS, uses_the_kit, write_course
 from fishbook.engine import catalog
 from fishbook.engine.results import shown
 from fishbook.errors import FishbookError
@@ -29,5 +29,5 @@ def command(folder: Path, chapters: str | None) -> None:
         click.echo(f"{shown(folder)} already has these chapters. Nothing was changed.")
     if not uses_the_kit(folder):
         click.echo(f"Your {CONFIG} was kept. Add these lines to its end, or students' code will run unconfined:")
-        click.echo(f"\n{kit_settings()}")
+        click.echo(f"\n{KIT_SETTINGS}")
     click.echo(f"Next, in {shown(folder)}: nbgrader generate_assignment {chosen[0].id}")

@@ -1,6 +1,7 @@
 """The one call that a test cell holds: how it is written, and how it is recognised."""
 
 import ast
+from typing import Any
 
 from fishbook.engine import catalog
 from fishbook.engine.exercise import Exercise
@@ -23,3 +24,10 @@ def checked_by(code: str) -> Exercise | None:
         case [ast.Expr(ast.Call(function, [ast.Constant(str(name))]))] if ast.unparse(function) == CHECK:
             return catalog.find(name)
     return None
+
+
+def graded_by(cell: Any) -> Exercise | None:
+    """The exercise that a cell checks, if it is one of the kit's test cells."""
+    role = cell["metadata"].get("nbgrader", {})
+    is_test = cell["cell_type"] == "code" and role.get("grade") and not role.get("solution")
+    return checked_by(cell["source"]) if is_test else None

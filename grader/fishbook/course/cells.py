@@ -7,14 +7,16 @@ from fishbook.engine.exercise import Chapter
 
 Json = dict[str, Any]
 FORMAT = 1
+SKIP = "skip-execution"  # the tag of a cell that nbgrader does not run
 
 
-def new_notebook(cells: Sequence[Json], chapter: Chapter) -> Json:
-    metadata = {
-        "fishbook": {"chapter": chapter.id, "format": FORMAT},
+def new_notebook(cells: Sequence[Json], chapter: Chapter | None) -> Json:
+    metadata: Json = {
         "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
         "language_info": {"name": "python", "pygments_lexer": "ipython3"},
     }
+    if chapter:
+        metadata["fishbook"] = {"chapter": chapter.id, "format": FORMAT}
     with_ids = [cell | {"id": f"cell-{number}"} for number, cell in enumerate(cells, start=1)]
     return {"cells": with_ids, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
 

@@ -2,15 +2,22 @@
 
 # mypy: disable-error-code="import-untyped"
 
+import sys
+from pathlib import Path
 from typing import Any
 
 from nbgrader.converters import Autograde, GenerateAssignment
-from nbgrader.preprocessors import Execute, SaveAutoGrades
+from nbgrader.preprocessors import Execute, SaveAutoGrades, SaveCells
+
+from fishbook.course import hooks
+from fishbook.course.seed import hide_seed
 
 REPLACED = {
     Execute: "fishbook.course.grading.CheckExercises",
     SaveAutoGrades: "fishbook.course.saving.SaveAutoGradesAtOnce",
+    SaveCells: "fishbook.course.revising.SaveChangedCells",
 }
+KEEP_AS_TEXT = "fishbook.course.harmless.KeepAsText"
 
 
 def configure(c: Any) -> None:
@@ -20,14 +27,20 @@ def configure(c: Any) -> None:
     """
     c.GenerateAssignment.preprocessors = [
         "fishbook.course.points.WritePoints",
-        *map(_name, GenerateAssignment.preprocessors.default()),
+        *_steps(GenerateAssignment.preprocessors),
     ]
-    c.Autograde.autograde_preprocessors = [
-        REPLACED.get(step, _name(step)) for step in Autograde.autograde_preprocessors.default()
-    ]
-    c.Autograde.exporter_class = "fishbook.course.submissions.SubmissionReader"
+    c.GenerateAssignment.exporter_class = "fishbook.course.revising.Rehearsal"
+    # The graded notebook is made harmless for a formgrader that was started elsewhere, and knows none of this.
+    c.Autograde.autograde_preprocessors = [*_steps(Autograde.autograde_preprocessors), KEEP_AS_TEXT]
+    c.Autograde.exporter_class = hooks.READER
+    c.GenerateFeedback.exporter_class = "fishbook.course.feedback.FeedbackPage"
+    c.HTMLExporter.preprocessors = [KEEP_AS_TEXT]
     c.ExportApp.plugin_class = "fishbook.course.flags.ExportWithFlags"
+    c.FormgradeExtension.debug = False  # or its first page lists all settings, the seed among them
+    hooks.install()
+    if config_file := sys._getframe(1).f_globals.get("__file__"):
+        hide_seed(Path(config_file))
 
 
-def _name(step: type) -> str:
-    return f"{step.__module__}.{step.__name__}"
+def _steps(setting: Any) -> list[str]:
+    return [REPLACED.get(step, f"{step.__module__}.{step.__name__}") for step in setting.default()]

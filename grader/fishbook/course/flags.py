@@ -1,24 +1,78 @@
-"""Make sure that the instructor hears of a submission whose score may not be fair."""
+"""Make sure that the instructor hears, once, of a submission whose score may not be fair."""
 
-# mypy: disable-error-code="import-untyped"
+# mypy: disable-error-code="import-untyped, no-untyped-call"
 
+import json
 from logging import Logger
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
+from nbformat.v4 import new_markdown_cell
 from nbgrader.api import Gradebook
 from nbgrader.plugins import CsvExportPlugin
 
-from fishbook.course.cells import Json
 from fishbook.course.prose import markdown
 
+RECORD = "fishbook_grading"  # in a graded notebook's metadata
+HEADING = "**Flagged for the instructor.**"
+ADVICE_CELL = "fishbook-advice"  # the id of a cell that the feedback leaves out
+HOW_TO_CLEAR = "When you have looked, Ctrl+Shift+F in the formgrader clears the flag."
 
-def flag(ids: Json, reason: str, log: Logger) -> str:
-    """Flag a notebook in the formgrader and in the log. Returns Markdown that says why, for the top of the notebook."""
-    log.warning("FLAGGED %s, %s: %s", ids["student"], ids["assignment"], reason)
+
+class Flag(NamedTuple):
+    points: float  # how many are at stake
+    reason: str
+    advice: str
+
+
+class LastGrading(NamedTuple):
+    """What the notebook in autograded/ says, read before nbgrader removes it."""
+
+    digest: str | None = None  # of the work
+    reasons: list[str] | None = None  # None where the notebook has no record
+    was_flagged: bool = False
+
+    @classmethod
+    def of(cls, path: Path) -> "LastGrading":
+        try:
+            notebook = json.loads(path.read_bytes())
+            record = notebook["metadata"].get(RECORD, {})
+            has_note = any("".join(cell["source"]).startswith(HEADING) for cell in notebook["cells"][:1])
+            return cls(record.get("digest"), record.get("reasons"), has_note)
+        except (OSError, ValueError, KeyError):
+            return cls()
+
+    def has_told_of(self, flags: list[Flag]) -> bool:
+        if self.reasons is None:
+            return self.was_flagged
+        return all(flag.reason in self.reasons for flag in flags)
+
+
+def set_flags(nb: Any, ids: Any, flags: list[Flag], digest: str, last: LastGrading, log: Logger) -> None:
+    """Flag a notebook in the formgrader, in the log and at its top, unless the instructor has cleared these flags."""
+    nb.metadata[RECORD] = {"digest": digest, "reasons": [flag.reason for flag in flags]}
+    if not flags and not last.was_flagged:
+        return  # a flag that the instructor has set stays
     with Gradebook(ids["db_url"]) as gradebook:
-        gradebook.find_submission_notebook(ids["notebook"], ids["assignment"], ids["student"]).flagged = True
+        submitted = gradebook.find_submission_notebook(ids["notebook"], ids["assignment"], ids["student"])
+        was_cleared = not submitted.flagged and last.digest == digest and last.has_told_of(flags)
+        if was_cleared:
+            return
+        submitted.flagged = bool(flags)
         gradebook.db.commit()
-    return f"**Flagged for the instructor.** {markdown(reason)}"
+    notes = []
+    for flag in flags:
+        words = _printable(f"Points at stake: {flag.points:g}. {flag.reason}")
+        log.warning("FLAGGED %s, %s: %s %s", ids["student"], ids["assignment"], words, flag.advice)
+        notes.append(new_markdown_cell(f"{HEADING} {markdown(words)}"))
+    if flags:
+        advice = " ".join([*dict.fromkeys(flag.advice for flag in flags), HOW_TO_CLEAR])
+        nb.cells[:0] = [*notes, new_markdown_cell(f"**What to do.** {advice}", id=ADVICE_CELL)]
+
+
+def _printable(text: str) -> str:
+    """The names of a student's files may hold escape codes."""
+    return "".join(sign if sign.isprintable() else " " for sign in text)
 
 
 class ExportWithFlags(CsvExportPlugin):  # type: ignore[misc]
@@ -30,7 +84,8 @@ class ExportWithFlags(CsvExportPlugin):  # type: ignore[misc]
             for submission in assignment.submissions:
                 if any(notebook.flagged for notebook in submission.notebooks):
                     self.log.warning(
-                        "FLAGGED %s, %s: look at it in the formgrader before you use its score.",
+                        "FLAGGED %s, %s: look at it in the formgrader before you use its score. %s",
                         submission.student.id,
                         assignment.name,
+                        HOW_TO_CLEAR,
                     )

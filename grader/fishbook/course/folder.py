@@ -2,12 +2,13 @@
 
 import json
 import re
-import secrets
 from collections.abc import Sequence
 from pathlib import Path
 
 from fishbook.course.notebooks import source_notebook
+from fishbook.course.seed import hide_seed, new_seed
 from fishbook.engine.exercise import Chapter
+from fishbook.files import write_whole
 
 CONFIG = "nbgrader_config.py"
 USES_THE_KIT = "fishbook.course.config"
@@ -18,11 +19,13 @@ from {USES_THE_KIT} import configure
 
 configure(c)
 
-# Grading draws its inputs from this number, so memorised outputs fail. Keep it from your students.
-c.CheckExercises.seed = {{seed}}
-
 # Where confinement is unavailable and you trust the code, this lets it run with your own rights.
 # c.CheckExercises.confined = False
+"""
+
+SEED_SETTING = """
+# Grading draws its inputs from this number, so memorised outputs fail. That is why only you can read this file.
+c.CheckExercises.seed = {seed}
 """
 
 COURSE_SETTINGS = """\
@@ -36,24 +39,28 @@ c.CourseDirectory.course_id = "{course_id}"
 """
 
 
-def kit_settings() -> str:
-    return KIT_SETTINGS.format(seed=secrets.randbits(63))
-
-
 def write_course(folder: Path, chapters: Sequence[Chapter]) -> list[Path]:
     """Write the files that the course lacks, and return them."""
     course_id = "-".join(re.findall(r"\w+", folder.name)) or "fishbook"
-    files = {folder / CONFIG: COURSE_SETTINGS.format(course_id=course_id) + kit_settings()}
+    config, new = folder / CONFIG, []
+    if not config.exists() or not config.stat().st_size:  # a full disk may have left it empty
+        settings = COURSE_SETTINGS.format(course_id=course_id) + KIT_SETTINGS + SEED_SETTING.format(seed=new_seed())
+        write_whole(config, settings.encode(), private=True)
+        new.append(config)
+    hide_seed(config)
     for chapter in chapters:
-        assignment = folder / "source" / chapter.id
-        if not any(assignment.glob("*.ipynb")):  # the instructor may have renamed it
-            files[assignment / f"{chapter.id}.ipynb"] = json.dumps(source_notebook(chapter), indent=1) + "\n"
-    new = [path for path in files if not path.exists()]
-    for path in new:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("x", encoding="utf-8", newline="\n") as file:
-            file.write(files[path])
+        path = folder / "source" / chapter.id / f"{chapter.id}.ipynb"
+        notebook = (json.dumps(source_notebook(chapter), indent=1) + "\n").encode()
+        # The instructor may have renamed it.
+        if all(other == path and _is_cut_off(path, notebook) for other in path.parent.glob("*.ipynb")):
+            write_whole(path, notebook)
+            new.append(path)
     return new
+
+
+def _is_cut_off(path: Path, whole: bytes) -> bool:
+    start = path.read_bytes()
+    return whole.startswith(start) and len(start) < len(whole.rstrip())
 
 
 def uses_the_kit(folder: Path) -> bool:

@@ -2,96 +2,113 @@
 
 # mypy: disable-error-code="import-untyped, no-untyped-call"
 
-import atexit
-import json
-import secrets
-from contextlib import ExitStack
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from nbformat.v4 import new_output
 from nbgrader.preprocessors import Execute, NbGraderPreprocessor
-from nbgrader.utils import is_grade, is_solution
-from traitlets import Bool, Integer
+from nbgrader.utils import determine_grade, is_grade, is_solution
+from traitlets import Bool, Integer, default
 
-from fishbook import folders, notebook
-from fishbook.course import calls
-from fishbook.course.cells import new_cell, new_notebook
-from fishbook.course.kernel import run_own_cells
-from fishbook.engine.exercise import Chapter, Exercise
-from fishbook.engine.load.reading import CODE_LIMIT
-from fishbook.engine.work import Work
+from fishbook.confinement import require_confinement
+from fishbook.course import calls, kit_cells, own_cells, sandboxes
+from fishbook.course.execution import ConfinedExecute, is_run
+from fishbook.course.flags import Flag, set_flags
+from fishbook.course.handout import Handout
+from fishbook.course.received import Received
+from fishbook.course.seed import stored_seed
+from fishbook.engine.exercise import Chapter
+from fishbook.errors import FishbookError
 from fishbook.examiner import Examiner
 
-_running = ExitStack()
-
-
-@lru_cache(maxsize=1)
-def _examiner(chapter: Chapter, seed: int, confined: bool, course: Path) -> Examiner:
-    """nbgrader makes its steps anew for each notebook, but one examiner serves a whole class."""
-    _running.close()
-    return _running.enter_context(Examiner([chapter], seed, confined, private=[course]))
-
-
-@atexit.register
-def close_examiner() -> None:
-    _examiner.cache_clear()
-    _running.close()
+HOW_TO_OPT_OUT = "set c.CheckExercises.confined = False in nbgrader_config.py"
 
 
 class CheckExercises(NbGraderPreprocessor):  # type: ignore[misc]
-    seed = Integer(secrets.randbits(63), min=0, help="The private seed of the checks' inputs.").tag(config=True)
+    """Its parent is the SubmissionReader."""
+
+    seed = Integer(min=0, help="The private seed of the checks' inputs.").tag(config=True)
     confined = Bool(True, help="False lets students' code run with your own rights.").tag(config=True)
 
+    @default("seed")
+    def _stored_seed(self) -> int:
+        return stored_seed(self._course, self.parent.course.groupshared)
+
+    @property
+    def _course(self) -> Path:
+        return Path(self.parent.course.root)
+
+    def get_ready(self, handouts: list[Handout]) -> None:
+        """Raises FishbookError if these notebooks cannot be graded here."""
+        if self.confined:
+            require_confinement(HOW_TO_OPT_OUT)
+        need_a_shell = [handout for handout in handouts if self.confined and handout.has_own_code]
+        for handout in need_a_shell:
+            if handout.language != "python":
+                raise FishbookError(
+                    f"{handout.name}.ipynb is in {handout.language}, and only Python can be confined. "
+                    f"To run students' code with your own rights, {HOW_TO_OPT_OUT}."
+                )
+        try:
+            if need_a_shell:
+                sandboxes.shell(self._course)  # it loads while the examiner does
+            if chapters := [handout.chapter for handout in handouts if handout.chapter]:
+                self._examiner(chapters[0])
+            if need_a_shell:
+                ConfinedExecute(parent=self.parent).prove(sandboxes.shell(self._course))
+        except BaseException:
+            sandboxes.close()
+            raise
+
     def preprocess(self, nb: Any, resources: Any) -> tuple[Any, Any]:
-        code = [cell for cell in nb.cells if cell.cell_type == "code" and cell.source.strip()]
-        tests: dict[Chapter, list[tuple[Any, Exercise]]] = {}
-        own = []
-        for cell in filter(is_grade, code):
-            if not is_solution(cell) and (exercise := calls.checked_by(cell.source)):
-                tests.setdefault(exercise.chapter, []).append((cell, exercise))
-            else:
-                own.append(cell)
-        if own or not tests or not self.confined:
-            why = "in a kernel: fishbook cannot grade all of its cells" if self.confined else "as configured"
-            ids = resources["nbgrader"]
-            self.log.warning("%s, %s runs UNCONFINED, %s.", ids["student"], ids["assignment"], why)
-        if not tests:
-            return Execute(parent=self.parent).preprocess(nb, resources)
-        for number, cell in enumerate(code, start=1):
-            cell.execution_count = number
-        for chapter, cells in tests.items():
-            self._mark(chapter, cells, _files(chapter, code, Path(resources["metadata"]["path"])))
-        if own:
-            run_own_cells(Execute(parent=self.parent), nb, resources, own)
+        reader, ids = self.parent, resources["nbgrader"]
+        if not self.confined:
+            self.log.warning("%s, %s runs UNCONFINED, as configured.", ids["student"], ids["assignment"])
+        try:
+            flags = self._fill_in(nb, resources)
+        except BaseException:
+            sandboxes.close()  # the next student must not get a broken one
+            raise
+        flags += _about_the_files(reader.received, nb.cells)
+        set_flags(nb, ids, flags, reader.received.digest, reader.last_grading, self.log)
         return nb, resources
 
-    def _mark(self, chapter: Chapter, tests: list[tuple[Any, Exercise]], files: dict[str, bytes]) -> None:
-        course = Path.cwd()  # nbgrader works from there
-        try:
-            with _examiner(chapter, self.seed, self.confined, course).work(files) as everything:
-                work = Work(everything.marker, [notebook.NAME], [chapter])  # the other files are only for imports
-                results = [work.result(exercise) for _, exercise in tests]
-        except BaseException:
-            close_examiner()  # the next student must not get a broken one
-            raise
-        for (cell, _), result in zip(tests, results, strict=True):
-            points = cell.metadata.nbgrader.points
-            score = {"text/plain": repr(notebook.score(result, points))}
-            cell.outputs = [
-                new_output("stream", name="stdout", text=notebook.verdict(result, points)),
-                new_output("execute_result", score, execution_count=cell.execution_count),
-            ]
+    def _examiner(self, chapter: Chapter) -> Examiner:
+        return sandboxes.examiner(chapter, self.seed, self.confined, self._course)
+
+    def _fill_in(self, nb: Any, resources: Any) -> list[Flag]:
+        reader, flags = self.parent, []
+        code = [cell for cell in nb.cells if is_run(cell)]
+        for number, cell in enumerate(code, start=1):
+            cell.execution_count = number
+        tests = [(cell, exercise) for cell in code if (exercise := calls.graded_by(cell))]
+        for chapter in dict.fromkeys(exercise.chapter for _, exercise in tests):
+            of_chapter = [(cell, exercise) for cell, exercise in tests if exercise.chapter is chapter]
+            flags += kit_cells.mark(
+                self._examiner(chapter), of_chapter, code, reader.received, reader.files, reader.given
+            )
+        if reader.received.handout.has_own_code:
+            cells = own_cells.cells_to_run(code)
+            if self.confined:
+                ConfinedExecute(parent=reader).run(cells, sandboxes.shell(self._course), reader.files)
+            else:
+                own_cells.run_in_a_kernel(Execute(parent=reader), nb, resources, cells)
+            flags += own_cells.review(cells)
+        return flags
 
 
-def _files(chapter: Chapter, code: list[Any], folder: Path) -> dict[str, bytes]:
-    """The notebook, and the modules beside it that it could import in a kernel."""
-    # With nothing but code in it, the engine's cell numbers are those that the feedback shows.
-    answers = new_notebook([new_cell("code", cell.source) for cell in code], chapter)
-    modules = [path for path in folders.code_files(folder) if path.suffix == ".py"]
-    files = {notebook.NAME.name: json.dumps(answers).encode()}
-    for path in modules:
-        with path.open("rb") as file:
-            files[path.relative_to(folder).as_posix()] = file.read(CODE_LIMIT + 1)  # enough to be refused by name
-    return files
+def _about_the_files(received: Received, cells: list[Any]) -> list[Flag]:
+    """What is odd about the files is worth a flag only if it may have cost points."""
+    lost, lost_in_this_copy = 0.0, 0.0
+    for cell in filter(is_grade, cells):
+        score, points = determine_grade(cell)
+        lost += points - (score or 0)
+        if is_solution(cell) or not calls.graded_by(cell):  # the kit's test cells have seen all copies
+            lost_in_this_copy += points - (score or 0)
+    flags = []
+    if lost and received.shown.problem:
+        flags.append(Flag(lost, received.shown.problem, "Look at the files in submitted/, or ask for the notebook."))
+    if lost_in_this_copy and (rivals := [copy.name for copy in received.rivals()]):
+        reason = f"{received.shown.name} is shown here, but there are other answers in {', '.join(rivals)}."
+        advice = "If another copy should count, move this one out of submitted/ and run autograde again."
+        flags.append(Flag(lost_in_this_copy, reason, advice))
+    return flags

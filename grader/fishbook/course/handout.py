@@ -1,11 +1,12 @@
 """A notebook as it was handed out, from the gradebook. It puts a submitted one back into shape."""
 
+import json
 from collections import defaultdict
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
 from fishbook.course import calls
-from fishbook.course.cells import Json, new_cell, role
+from fishbook.course.cells import SKIP, Json, new_cell, role
 from fishbook.engine.exercise import Chapter
 
 START, END = "<start>", "<end>"
@@ -13,12 +14,13 @@ START, END = "<start>", "<end>"
 
 class Handout(NamedTuple):
     name: str
-    chapter: Chapter
+    chapter: Chapter | None  # None if it has no test cell of the kit's
+    language: str
     cells: dict[str, Json]  # those that nbgrader tracks, in order, by name
 
     @classmethod
-    def of(cls, notebook: Any) -> "Handout | None":
-        """From the gradebook's record of a notebook. None if it is not one of the kit's."""
+    def of(cls, notebook: Any) -> "Handout":
+        """From the gradebook's record of a notebook."""
         solutions = {cell.name for cell in notebook.solution_cells}
         tasks = {cell.name for cell in notebook.task_cells}
         points = {cell.name: cell.max_score for cell in (*notebook.grade_cells, *notebook.task_cells)}
@@ -27,12 +29,30 @@ class Handout(NamedTuple):
             name = cell.name
             kinds = {"solution": name in solutions, "locked": cell.locked, "task": name in tasks}
             cells[name] = new_cell(cell.cell_type, cell.source, role(name, points=points.get(name), **kinds))
-            if name in points and (exercise := calls.checked_by(cell.source)):
+            if exercise := calls.graded_by(cells[name]):
                 chapter = exercise.chapter
-        return cls(notebook.name, chapter, cells) if chapter else None
+        language = json.loads(notebook.kernelspec or "{}").get("language", "python")
+        return cls(notebook.name, chapter, language.lower(), cells)
 
-    def shares_cells_with(self, submitted: list[Json]) -> bool:
-        return any(_name(cell) in self.cells for cell in submitted)
+    @property
+    def has_own_code(self) -> bool:
+        """Must the notebook run from the top, because the kit's test cells are not all that is graded?"""
+        code = [cell for cell in self.cells.values() if cell["cell_type"] == "code"]
+        graded = [cell for cell in code if cell["metadata"]["nbgrader"]["grade"]]
+        return not self.chapter or not all(map(calls.graded_by, graded))
+
+    def shared_cells(self, submitted: list[Json]) -> int:
+        return len(self.cells.keys() & map(_name, submitted))
+
+    def likeness(self, file_name: str, submitted: list[Json]) -> tuple[bool, int, bool]:
+        """How much speaks for a submitted notebook being a copy of this one."""
+        return file_name == self.name, self.shared_cells(submitted), self.name in file_name
+
+    def answers(self, restored: list[Json]) -> dict[str, str]:
+        """The text of each answer cell that the student has changed."""
+        texts = {_name(cell): cell["source"].strip() for cell in restored if _name(cell)}
+        stubs = {name: cell["source"] for name, cell in self.cells.items() if cell["metadata"]["nbgrader"]["solution"]}
+        return {name: texts[name] for name in stubs if name in texts and texts[name] != stubs[name].strip()}
 
     def restore(self, submitted: list[Json]) -> list[Json]:
         """The student's cells in their order, with each tracked cell there once, in the role that it was given.
@@ -81,4 +101,8 @@ def _clean(cell: Json, role: Json | None) -> Json:
     kind = cell["cell_type"] if cell["cell_type"] in ("code", "markdown") else "raw"
     text = "".join(cell["source"]).encode(errors="replace").decode()  # half an emoji cannot be saved
     pictures = {"attachments": cell["attachments"]} if kind == "markdown" and cell.get("attachments") else {}
-    return new_cell(kind, text, role) | pictures
+    clean = new_cell(kind, text, role) | pictures
+    match cell:
+        case {"metadata": {"tags": list(tags)}} if SKIP in tags and not (role and role["grade"]):
+            clean["metadata"]["tags"] = [SKIP]  # a test cell that is skipped would earn full marks
+    return clean

@@ -2,9 +2,10 @@
 
 # mypy: disable-error-code="import-untyped, no-untyped-call"
 
-import json
-import shutil
+import os
 from contextlib import suppress
+from fnmatch import fnmatchcase
+from glob import glob
 from pathlib import Path
 from typing import Any
 
@@ -12,102 +13,125 @@ import nbformat
 from nbconvert.exporters import NotebookExporter
 from nbgrader.api import Gradebook, MissingEntry
 from nbgrader.converters.base import NbGraderException
+from nbgrader.utils import rmtree
 
-from fishbook.confinement import ConfinementUnavailable, require_confinement
-from fishbook.course.cells import Json, new_cell, new_notebook
-from fishbook.course.flags import flag
+from fishbook.course.cells import new_notebook
+from fishbook.course.flags import LastGrading
 from fishbook.course.grading import CheckExercises
 from fishbook.course.handout import Handout
-from fishbook.engine.load.library import Library
+from fishbook.course.received import Received, files_below
+from fishbook.errors import FishbookError
+
+
+def notebooks_to_grade(autograde: Any) -> dict[str, list[str]]:
+    """For each submitted folder, the notebooks that were handed out, whether or not it has files with their names."""
+    course = autograde.coursedir
+    found, handouts = {}, Handouts(autograde)
+    for folder in glob(course.format_path(course.submitted_directory, course.student_id, course.assignment_id)):
+        paths = [Path(folder, f"{handout.name}.ipynb") for handout in handouts.of(folder)]
+        asked_for = [path for path in paths if fnmatchcase(path.stem, course.notebook_id)]
+        if asked_for and os.path.isdir(folder):
+            # nbgrader sets the score of a notebook that it cannot find to zero, so that one is always graded again.
+            found[folder] = [
+                os.path.join(folder, path.name) for path in paths if path in asked_for or not path.exists()
+            ]
+    return found
+
+
+class Handouts:
+    """The gradebook's record of each assignment, read once."""
+
+    def __init__(self, autograde: Any) -> None:
+        self._autograde = autograde
+        self._by_assignment: dict[str, list[Handout]] = {}
+
+    def of(self, submitted_folder: str) -> list[Handout]:
+        ids = _ids(self._autograde, os.path.join(submitted_folder, "any.ipynb"))
+        name = ids["assignment"]
+        if name not in self._by_assignment:
+            self._by_assignment[name] = []
+            with Gradebook(ids["db_url"], self._autograde.coursedir.course_id) as gradebook, suppress(MissingEntry):
+                self._by_assignment[name] = list(map(Handout.of, gradebook.find_assignment(name).notebooks))
+        return self._by_assignment[name]
 
 
 class SubmissionReader(NotebookExporter):
-    """Its parent, nbgrader's Autograde, makes one for each run: after finding the submissions, before changing any."""
+    """Its parent, nbgrader's Autograde, makes one for each run: after finding the submissions, before changing any.
+
+    It is in turn the parent of the step that grades, which finds the submission at hand in the attributes below.
+    """
 
     parent: Any
+    received: Received
+    last_grading: LastGrading
+    files: dict[str, Path]  # what a kernel would find beside the notebook
+    given: set[str]  # those of them that are the instructor's
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
         self.optimistic_validation = True  # check the format after the last step, not after each
-        self._handouts: dict[str, dict[str, Handout]] = {}
-        submissions = [(found, self._handed_out(found[0])) for found in self.parent.assignments.values()]
-        if any(self._handouts.values()) and CheckExercises(parent=self).confined:
-            try:
-                require_confinement("set c.CheckExercises.confined = False in nbgrader_config.py")
-            except ConfinementUnavailable as refusal:
-                self.log.error("%s", refusal)
-                raise NbGraderException(str(refusal)) from None
-        for found, handouts in submissions:
-            for handout in handouts.values():
-                self._copy_misnamed(found, handout, handouts)
+        self.course = self.parent.coursedir
+        self._handouts = Handouts(self.parent)
+        handed_out = [handout for folder in sorted(self.parent.assignments) for handout in self._handouts.of(folder)]
+        try:
+            CheckExercises(parent=self).get_ready(handed_out)
+        except FishbookError as refusal:
+            self.log.error("%s\nNo grade was changed.", refusal)
+            raise NbGraderException(str(refusal)) from None
+        self._last = {path: self._last_grading(path) for paths in self.parent.assignments.values() for path in paths}
+        if not self.parent.force and self.course.notebook_id == "*":
+            self._remove_outdated()
 
     def from_filename(self, filename: str, resources: Any = None, **options: Any) -> Any:
-        path = Path(filename)
-        is_submitted = filename in self.parent.notebooks  # each comes by again once it is sanitised
-        handouts = self._handed_out(filename) if is_submitted else {}
-        if path.stem not in handouts:
+        if filename not in self._last:  # each notebook comes by again once it is sanitised
             return super().from_filename(filename, resources, **options)
-        handout = handouts[path.stem]
-        cells, problems = _restored(path, handout)
-        if rivals := [other.name for other in _strays(path.parent, handouts) if _is_rival(other, path, handout)]:
-            problems.append(f"{path.name} was graded, but there is different work in {', '.join(rivals)}.")
-        notes = [new_cell("markdown", flag(resources["nbgrader"], problem, self.log)) for problem in problems]
-        notebook = nbformat.from_dict(new_notebook(notes + cells, handout.chapter))
-        return self.from_notebook_node(notebook, resources, **options)
+        self.received, self.last_grading = self._receive(filename), self._last[filename]
+        self._find_files(filename)
+        if (shown := self.received.shown.name) and shown != Path(filename).name:
+            self.log.warning("%r is graded as %s", shown, filename)
+        notebook = new_notebook(self.received.shown.cells, self.received.handout.chapter)
+        return self.from_notebook_node(nbformat.from_dict(notebook), resources, **options)
 
-    def _handed_out(self, submitted: str) -> dict[str, Handout]:
-        """The kit's notebooks, by name, in the assignment that a submitted file belongs to."""
-        ids = self.parent.init_single_notebook_resources(submitted)["nbgrader"]
-        if ids["assignment"] not in self._handouts:
-            handouts = []
-            with Gradebook(ids["db_url"], self.parent.coursedir.course_id) as gradebook, suppress(MissingEntry):
-                handouts = list(map(Handout.of, gradebook.find_assignment(ids["assignment"]).notebooks))
-            self._handouts[ids["assignment"]] = {handout.name: handout for handout in handouts if handout}
-        return self._handouts[ids["assignment"]]
+    def _receive(self, filename: str) -> Received:
+        handouts = self._handouts.of(os.path.dirname(filename))
+        [handout] = [handout for handout in handouts if handout.name == Path(filename).stem]
+        return Received(Path(filename).parent, handout, handouts)
 
-    def _copy_misnamed(self, found: list[str], handout: Handout, handouts: dict[str, Handout]) -> None:
-        """nbgrader knows a notebook by its name alone, so `ch03 (1).ipynb` gets a copy with the right one."""
-        expected = Path(found[0]).with_name(f"{handout.name}.ipynb")
-        strays = [] if expected.exists() else _strays(expected.parent, handouts)
-        likely = [path for path in strays if _is_of(handout, path)] or strays * (len(handouts) == 1)
-        if likely:
-            try:
-                newest = max(likely, key=lambda path: path.stat().st_mtime)
-                shutil.copyfile(newest, expected)
-            except OSError as error:
-                self.log.error("%s is missing, and no other notebook could be copied there: %s", expected, error)
-            else:
-                self.log.warning("%s is graded as %s", newest, expected.name)
-                found.append(str(expected))
+    def _graded_folder(self, filename: str) -> Path:
+        ids = _ids(self.parent, filename)
+        return Path(self.course.format_path(self.course.autograded_directory, ids["student"], ids["assignment"]))
 
+    def _last_grading(self, filename: str) -> LastGrading:
+        graded = self._graded_folder(filename)
+        last = LastGrading.of(graded / Path(filename).name)
+        timestamp = self.course.get_existing_timestamp
+        if last.was_flagged and not last.digest and timestamp(str(graded)) == timestamp(os.path.dirname(filename)):
+            return last._replace(digest=self._receive(filename).digest)  # there is no record, but no new work either
+        return last
 
-def _restored(path: Path, handout: Handout) -> tuple[list[Json], list[str]]:
-    """The cells to grade, and what the instructor should know about them."""
-    if problem := Library().source(path).problem:
-        return handout.restore([]), [f"Nothing could be graded: {problem}"]
-    submitted = json.loads(path.read_bytes())["cells"]
-    try:
-        cells = handout.restore(submitted)
-        nbformat.validate(new_notebook(cells, handout.chapter))
-    except (KeyError, TypeError, nbformat.ValidationError):
-        return handout.restore([]), [f"Nothing could be graded: {path.name} has a cell that Jupyter cannot read."]
-    if not handout.shares_cells_with(submitted):
-        return cells, [f"{path.name} was graded, but it has none of the cells handed out. It may be the wrong file."]
-    return cells, []
+    def _remove_outdated(self) -> None:
+        """nbgrader goes by timestamps alone, so it would keep the old grade of work that was put there by hand."""
+        excluded = self.course.student_id_exclude.split(",")
+        for filename, last in self._last.items():
+            graded = self._graded_folder(filename)
+            is_graded = last.digest and graded.exists() and _ids(self.parent, filename)["student"] not in excluded
+            if is_graded and last.digest != self._receive(filename).digest:
+                self.log.warning("The work has changed, and is graded again: %s", filename)
+                rmtree(graded)
 
-
-def _strays(folder: Path, handouts: dict[str, Handout]) -> list[Path]:
-    return [path for path in sorted(folder.glob("*.ipynb")) if path.stem not in handouts and path.name[0] != "."]
+    def _find_files(self, filename: str) -> None:
+        """nbgrader has copied the student's files, and then the instructor's over them. It follows links."""
+        assignment = _ids(self.parent, filename)["assignment"]
+        source = Path(self.course.format_path(self.course.source_directory, ".", assignment))
+        students_own = self.parent.exclude_overwriting.get(assignment, [])
+        given = {name for name in files_below(source) if not name.endswith(".ipynb") and name not in students_own}
+        submitted = self.received.folder
+        copied = files_below(self._graded_folder(filename))
+        self.files = {
+            name: path for name, path in copied.items() if name in given or not (submitted / name).is_symlink()
+        }
+        self.given = given.intersection(self.files)
 
 
-def _is_of(handout: Handout, path: Path) -> bool:
-    return Library().source(path).course_chapter_id == handout.chapter.id
-
-
-def _is_rival(other: Path, graded: Path, handout: Handout) -> bool:
-    """Could this be the notebook that the student meant to hand in?"""
-    return _is_of(handout, other) and _code(other) != _code(graded)
-
-
-def _code(path: Path) -> list[str]:
-    return [cell.text for cell in Library().source(path).cells.values() if cell.text.strip()]
+def _ids(autograde: Any, submitted_notebook: str) -> dict[str, str]:
+    return autograde.init_single_notebook_resources(submitted_notebook)["nbgrader"]

@@ -1,0 +1,24 @@
+"""The step of validate that stands in for nbgrader's Execute, for a notebook that a student has handed in."""
+
+# mypy: disable-error-code="import-untyped"
+
+from pathlib import Path
+from typing import Any
+
+from nbgrader.preprocessors import Execute, NbGraderPreprocessor
+
+from fishbook.confinement import require_confinement
+from fishbook.course import sandboxes
+from fishbook.course.execution import ConfinedExecute
+from fishbook.course.grading import HOW_TO_OPT_OUT, CheckExercises
+from fishbook.course.received import files_below
+
+
+class ValidateHandedIn(NbGraderPreprocessor):  # type: ignore[misc]
+    def preprocess(self, nb: Any, resources: Any) -> tuple[Any, Any]:
+        if not CheckExercises(parent=self.parent).confined:
+            return Execute(parent=self.parent).preprocess(nb, resources)
+        require_confinement(HOW_TO_OPT_OUT)
+        with sandboxes.new_shell("validate", private=[]) as launcher:  # nbgrader works from the notebook's folder
+            ConfinedExecute(parent=self.parent).run(nb.cells, launcher, files_below(Path.cwd()))
+        return nb, resources
