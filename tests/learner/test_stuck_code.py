@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 
 import psutil
 import pytest
-from kit import fishbook, run, solve, write_answer
+from kit import fishbook, run, solution, solve, write_answer
 
 from fishbook.engine import catalog
 
@@ -29,7 +29,8 @@ def gates(tmp_path):
 
 
 def spoil(folder, gate, line):
-    write_answer(folder, f"ch02.{gate}", f"def {gate}(x1, x2):\n    {line}")
+    """Put a line at the start of the right answer."""
+    write_answer(folder, f"ch02.{gate}", solution(f"ch02.{gate}").replace("### BEGIN SOLUTION", line))
 
 
 @contextmanager
@@ -115,8 +116,8 @@ def test_many_slow_calls_and_a_slow_import_are_not_taken_for_a_hang(gates, tmp_p
     packages = tmp_path / "site-packages"
     packages.mkdir()
     (packages / "heavy.py").write_text("import threading\nthreading.Event().wait(6)")
-    spoil(gates, "AND", "import heavy; return x1 * x2")
-    spoil(gates, "OR", "import threading; threading.Event().wait(0.06); return max(x1, x2)")
+    spoil(gates, "AND", "import heavy")
+    spoil(gates, "OR", "import threading; threading.Event().wait(0.06)")
     with ThreadPoolExecutor(2) as pool:
         options = {"cwd": gates, "env": {"PYTHONPATH": str(packages)}}
         runs = list(pool.map(lambda gate: fishbook("check", "--json", "--only", gate, **options), ["AND", "OR"]))

@@ -134,7 +134,9 @@ def test_training_is_not_repeated_for_a_save_that_cannot_change_it(workspace, wa
     window = watch()
     window.wait_for("ch04 Learning            12/12")
     (workspace / "exercises" / "trained").touch()
-    write_answer(workspace, "ch04.tangent_line", "def tangent_line(f, x):\n    import os\n    os.abort()")
+    write_answer(
+        workspace, "ch04.tangent_line", "def tangent_line(f, x):\n    import faulthandler\n    faulthandler._sigsegv()"
+    )
     window.wait_for("FAILED ch04.tangent_line", "Python crashed", "1 failed", "to do.")
     write_answer(workspace, "ch03.sigmoid", "def sigmoid(x):\n    return 0.5 + 0.5 * np.tanh(x / 2)")
     window.wait_for("PASSED ch03.sigmoid", "2 failed", "to do.")
