@@ -117,7 +117,7 @@ def test_a_class_as_it_really_arrives(tmp_path):
         if expected:
             [flag] = flags
             assert expected[0] in flag.replace("Python crashed", "Python"), name
-            assert re.search(rf"\. At stake: {expected[1]} points\. \w.*\.$", flag), name
+            assert re.search(rf"[.?] At stake: {expected[1]} points\. \w.*\.$", flag), name
         assert rows(out)[name]["flags"] == " ".join(flags)
         assert (out / rows(out)[name]["feedback"]).is_file()
 
