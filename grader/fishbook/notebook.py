@@ -4,7 +4,6 @@ import io
 import os
 import re
 import sys
-from collections.abc import Iterable
 from contextlib import redirect_stderr, suppress
 from pathlib import Path, PurePath
 
@@ -12,6 +11,7 @@ import click
 
 from fishbook import report
 from fishbook.engine import catalog
+from fishbook.engine.exercise import Exercise
 from fishbook.engine.load import reading
 from fishbook.engine.load.clock import skip_breakpoints
 from fishbook.engine.load.library import Library
@@ -30,6 +30,9 @@ class Score(float):
     def __repr__(self) -> str:
         return float.__repr__(self)
 
+    def _repr_html_(self) -> str:
+        return "<span></span>"  # the verdict has already said the points, in words
+
 
 def check(name: str, points: float | None = None) -> Score | None:
     """Check one exercise, such as "ch03.softmax", and say how it went.
@@ -39,20 +42,25 @@ def check(name: str, points: float | None = None) -> Score | None:
     exercise = catalog.find(name)
     points = exercise.points if points is None else points
     nbgrader_step = os.environ.get("NBGRADER_EXECUTION")
-    cells = _cells_run()
+    so_far = reading.Document(_cells_run(), exercise.chapter.id)
+    saved = _saved_notebooks(so_far) if nbgrader_step else []
     if nbgrader_step:
-        cells = _whole_notebook(cells)
         skip_breakpoints()
-    library = Library()
-    library.add(Source(NAME, reading.Document(cells, exercise.chapter.id)))
-    with redirect_stderr(io.StringIO()):  # nbgrader gives no points to a cell that writes there
-        result = Work(Marker(library), [NAME], [exercise.chapter]).result(exercise)
+    # If copies lie side by side, any of them may be the one that is running. Success must then hold for each.
+    result = min((_result(document, exercise) for document in saved or [so_far]), key=lambda result: result.share)
     if result.status == "missing" and not nbgrader_step:
         result.notes.append("A check sees only the cells that you have run. Run the cell with your answer first.")
     passed = result.status == "passed"
     # Of a cell that fails, `nbgrader validate` shows only what it wrote to stderr.
     print(verdict(result, points), end="", file=sys.stderr if nbgrader_step == "validate" and not passed else None)
     return None if passed else score(result, points)
+
+
+def _result(document: reading.Document, exercise: Exercise) -> Result:
+    library = Library()
+    library.add(Source(NAME, document))
+    with redirect_stderr(io.StringIO()):  # nbgrader gives no points to a cell that writes there
+        return Work(Marker(library), [NAME], [exercise.chapter]).result(exercise)
 
 
 def score(result: Result, points: float) -> Score:
@@ -69,11 +77,6 @@ def verdict(result: Result, points: float) -> str:
     return text.replace(f"    {NAME}", "").replace(NAME.name, "This notebook")
 
 
-def in_running_order(texts: Iterable[str]) -> list[reading.Cell]:
-    """Cells of code, with the numbers that they get when a new kernel runs them all."""
-    return [reading.notebook_cell(number, text) for number, text in enumerate(filter(str.strip, texts), start=1)]
-
-
 def _cells_run() -> list[reading.Cell]:
     """All that this kernel was given, even the cells that failed: their mistakes are the ones to explain."""
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
@@ -82,13 +85,22 @@ def _cells_run() -> list[reading.Cell]:
     return [reading.notebook_cell(number, text) for _, number, text in shell.history_manager.get_range()]
 
 
-def _whole_notebook(so_far: list[reading.Cell]) -> list[reading.Cell]:
-    """nbgrader runs a saved file from the top. All of that file counts, with any helper that stands further down."""
-    start = [cell.text.strip() for cell in so_far if cell.text.strip()]
-    candidates = set()
-    for path in Path.cwd().glob("*.ipynb"):
+def _saved_notebooks(so_far: reading.Document) -> list[reading.Document]:
+    """The files that nbgrader may be running. As for any grader, what stands further down counts if it helps."""
+    start = [cell.text.strip() for cell in so_far.cells if cell.text.strip()]
+    found = {}
+    for path in sorted(Path.cwd().glob("*.ipynb")):
         with suppress(OSError, reading.Unreadable):
-            cells = in_running_order(cell.text for cell in reading.read(path.name, path.read_bytes()).cells)
-            if [cell.text.strip() for cell in cells[: len(start)]] == start:
-                candidates.add(tuple(cells))
-    return list(candidates.pop()) if len(candidates) == 1 else so_far
+            saved = reading.read(path.name, path.read_bytes())
+            code = [cell for cell in saved.cells if cell.text.strip()]
+            if [cell.text.strip() for cell in code[: len(start)]] == start:
+                found[tuple(cell.text for cell in code)] = _as_run(saved)._replace(chapter_id=so_far.chapter_id)
+    return list(found.values())
+
+
+def _as_run(saved: reading.Document) -> reading.Document:
+    """With the numbers that its cells get when a new kernel runs them all."""
+    code = [cell for cell in saved.cells if cell.text.strip()]
+    cells = [cell._replace(number=number) for number, cell in enumerate(code, start=1)]
+    tests = tuple((tested, sum((cell.number or 0) <= last for cell in code)) for tested, last in saved.tests)
+    return saved._replace(cells=cells, tests=tests)

@@ -9,8 +9,8 @@ from fishbook.engine import catalog
 from fishbook.engine.exercise import Exercise
 from fishbook.engine.load.parsing import Broken, parse
 from fishbook.engine.load.reading import Cell
-from fishbook.engine.load.statement import DEFINITIONS, Statement
-from fishbook.engine.load.units import Node, has_lost_its_function
+from fishbook.engine.load.statement import Statement
+from fishbook.engine.load.units import DEFINITIONS, Node, has_lost_its_function
 
 
 class Block(NamedTuple):
@@ -36,7 +36,7 @@ def outline(text: str, expected: Collection[str] = ()) -> list[Block]:
         last = index + _strays_after(statements[index:]) if statement.defines else index
         slipped = (n for n in range(start + 1, starts[last + 1]) if absent & {*_indented_definition(lines[n])})
         limit = next(slipped, starts[last + 1])
-        node_ends = getattr(nodes[last], "end_lineno", start + 1)
+        node_ends = start + 1 if isinstance(nodes[last], Broken) else nodes[last].end_lineno or 0
         defines = statement.defines if isinstance(node, (*DEFINITIONS, Broken)) else {}
         is_assignment = isinstance(node, ast.Assign | ast.AnnAssign) and node.col_offset == 0 and limit >= node_ends
         blocks.append(

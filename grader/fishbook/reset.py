@@ -5,13 +5,12 @@ import itertools
 import os
 import re
 import statistics
-import tokenize
-from importlib.util import decode_source
 from pathlib import Path
 
 from fishbook import stubs
 from fishbook.engine import finding
 from fishbook.engine.exercise import Exercise
+from fishbook.engine.load import reading
 from fishbook.engine.load.library import Library
 from fishbook.engine.load.source import Source
 from fishbook.errors import FishbookError
@@ -55,7 +54,7 @@ def with_stub(data: bytes, exercise: Exercise, fresh: str) -> bytes:
     stub = next(block for block in stub_blocks if exercise.name in block.defines)
     text = "".join(f"{line}\n" for line in fresh.split("\n")[stub.start : stub.stop])
     methods = re.findall(r"def (\w+)", text)  # a method may have the name of another exercise
-    blocks = outline(decode_source(data), {name for block in stub_blocks for name in block.defines} - {*methods})
+    blocks = outline(reading.text_of(data), {name for block in stub_blocks for name in block.defines} - {*methods})
     assigned = [found.statement.node.lineno - 1 for found in finding.in_chapter_file(source, exercise)]
     if answers := [b for b in blocks if b.answers(exercise) or (b.is_assignment and b.start in assigned)]:
         start = answers[0].start
@@ -90,7 +89,7 @@ def _place_for(stub: Block, stub_blocks: list[Block], blocks: list[Block], end: 
 
 def _in_style_of(lines: list[bytes], text: str) -> bytes:
     """Text with the file's own encoding, line ends and kind of indent."""
-    encoding, _ = tokenize.detect_encoding(iter(lines).__next__)
+    encoding = reading.encoding_of(b"".join(lines[:2]))
     newline = statistics.mode(re.findall(rb"\r\n?|\n", b"".join(lines)) or [b"\n"])
     if sum(line.startswith(b"\t") for line in lines) > sum(line.startswith(b" ") for line in lines):
         text = re.sub(r"(?m)^(?:    )+", lambda indent: "\t" * (len(indent[0]) // 4), text)

@@ -87,9 +87,14 @@ def _add_own_file(found: Survey, source: Source, wanted: list[Exercise], marker:
     for definition, candidates in definitions:
         if any(exercise in wanted for exercise in candidates):
             result = marker.mark_as_fits(candidates, definition)
-            found.results += [result] * (result.exercise in wanted)
+            if result.exercise in wanted:
+                found.results.append(result)
     defined = {exercise.name for _, candidates in definitions for exercise in candidates}
     for exercise, definition in finding.near_misses(source, [e for e in wanted if e.name not in defined]):
         found.remarks.append(f"{shown(source.path)} defines {definition.name}. Did you mean {exercise.name}?")
+    for definition in finding.overwritten(source):
+        if catalog.called(definition.name, definition.is_class, wanted):
+            where = source.quote(definition.statement.filename, definition.statement.node.lineno).partition(":  ")[0]
+            found.remarks.append(f"{definition.name} in {where} is not checked, because a later one replaces it.")
     if not definitions:
         found.remarks += finding.stray_errors(source, [])[:1]

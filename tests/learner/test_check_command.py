@@ -128,8 +128,7 @@ def test_a_notebook_imports_as_ipython_would(tmp_path, first_cell):
 
 def test_a_file_that_cannot_be_read_is_named_and_the_others_are_still_checked(tmp_path):
     files = {
-        "gbk.py": ("# 激活函数\n".encode("gbk"), "is not UTF-8"),
-        "late_gbk.py": ("\n\n\n# 激活函数\n".encode("gbk"), "at line 4"),
+        "coding.py": (b"# coding: chinese-ish\n", "`# coding:` line"),
         "utf16.py": (RELU.encode("utf-16"), "UTF-16"),
         "huge.py": (b"#" * 2**21, "larger than 1 MB"),
         "cut.ipynb": (notebook(RELU)[:40].encode(), "not valid JSON"),
@@ -155,10 +154,10 @@ def test_two_layer_net_is_reported_under_the_chapter_that_it_fits(tmp_path):
 
 def test_an_unreadable_chapter_file_costs_only_its_own_chapter(workspace):
     solve(workspace, "3-4")
-    (workspace / "exercises" / "ch03_network.py").write_bytes("# 激活函数\n".encode("gbk"))
+    (workspace / "exercises" / "ch03_network.py").write_bytes("# 激活函数\n".encode("utf-16"))
     found = verdicts(check(cwd=workspace)[1])
     assert [found[name] for name in ("ch03.relu", "ch04.TwoLayerNet", "ch04.mnist")] == ["failed", "passed", "todo"]
-    assert fishbook("check", cwd=workspace).stdout.count("is not UTF-8") == 1
+    assert fishbook("check", cwd=workspace).stdout.count("may be UTF-16") == 1
 
 
 def test_help_is_a_tour_and_a_mistyped_command_gets_the_near_match(tmp_path):

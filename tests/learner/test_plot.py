@@ -38,7 +38,7 @@ def drawn(name, work, folder):
     figure = Easel(name, folder).figure(picture.title, picture.caption, picture.size)
     with picture.own_code(work) as own:
         picture.draw(figure, SimpleNamespace(**{part: partial(call, part) for part in vars(own)}))
-    assert {answer.__module__ for answer in vars(own).values()} == {"your_code"}
+    assert all(answer.__module__.startswith("your_code") for answer in vars(own).values())
     assert called == set(vars(own))
     return figure
 

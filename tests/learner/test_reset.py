@@ -139,10 +139,14 @@ def test_an_item_with_no_code_is_refused(workspace):
         reset.reset(Workspace(workspace / "exercises"), catalog.by_id("ch03.mnist"))
 
 
-@pytest.mark.parametrize("encoding", ["gbk", "utf-16"])
-def test_a_file_that_python_cannot_read_is_refused(encoding):
+def test_a_file_that_cannot_be_read_is_refused():
     with pytest.raises(FishbookError, match="UTF-8.*Nothing was changed"):
-        reset.with_stub(file_with(MINE).encode(encoding), SIGMOID, FRESH)
+        reset.with_stub(file_with(MINE).encode("utf-16"), SIGMOID, FRESH)
+
+
+def test_comments_in_another_encoding_keep_their_bytes():
+    comment, clean = "# 激活函数\n".encode("gbk"), file_with(MINE).encode()
+    assert reset.with_stub(comment + clean, SIGMOID, FRESH) == comment + reset.with_stub(clean, SIGMOID, FRESH)
 
 
 def test_a_write_that_fails_changes_nothing(workspace, monkeypatch):

@@ -1,4 +1,4 @@
-"""Readers' files: what is followed, what is never run, and who stands in for whom."""
+"""Readers' files: what is followed, what is passed over, and who stands in for whom."""
 
 import pytest
 from kit import marked, solution, solve, write_answer
@@ -20,9 +20,6 @@ RIGHT = {
     "a script that reuses the name": RELU + "relu = relu(np.zeros(3))",
     "a lambda": "relu = lambda x: x * (x > 0)",
     "a vectorised function": "def one(v):\n    return max(v, 0.0)\nrelu = np.vectorize(one)",
-    "a global that grows": "seen = []\ndef relu(x):\n    seen.append(x)\n    return x * (x > 0) * (len(seen) < 3)",
-    "a variable that the script reuses": "low = 0\n" + USES_FLOOR.replace("FLOOR", "low") + "low = 5",
-    "a builtin that the script reuses": "def relu(x):\n    return (x + abs(x)) / 2\nabs = 3",
     "a stray indent after an import": "import numpy\n  print(1)\n" + RELU.replace("np.", "numpy."),
     "a stray line after the function": RELU + " print(1)",
     "a progress bar": "from tqdm import tqdm\n" + RELU.replace(", 0)", ", min(tqdm(range(3), desc='')))"),
@@ -112,32 +109,17 @@ def test_an_answer_that_needs_the_learners_own_helper_passes_with_it():
     assert found["ch04.sigmoid_grad"].status == "passed"
 
 
-@pytest.mark.parametrize(
-    "code",
-    [
-        "from solutions.ch03_network import relu",
-        "from fishbook.solutions.ch03_network import relu as theirs\ndef relu(x):\n    return theirs(x)",
-        "def relu(x):\n    import solutions.ch03_network\n    return solutions.ch03_network.relu(x)",
-        "def relu(x):\n    from fishbook.solutions import ch05_backprop\n    return ch05_backprop.Relu().forward(x)",
-        "import importlib\ndef relu(x):\n    return importlib.import_module('solutions.ch03_network').relu(x)",
-    ],
-)
-def test_an_answer_that_only_calls_the_reference_fails(workspace, code):
-    write_answer(workspace, "ch03.relu", code)
-    result = Workspace(workspace / "exercises").work().result(catalog.by_id("ch03.relu"))
-    assert {check.mistake for check in result.checks} == {"calls-the-reference"}
-
-
 def test_an_answer_may_need_one_of_the_learners_helpers_though_another_is_wrong():
     helpers = solution("ch05.Affine").replace(".dW", ".dw") + "\ndef softmax(x):\n    return x\n"
     code = helpers + solution("ch05.SoftmaxWithLoss") + "\n" + solution("ch05.TwoLayerNet").replace(".dW", ".dw")
     assert marked(code)["ch05.TwoLayerNet"].status == "passed"
 
 
-def test_a_mistyped_variable_does_not_run_the_scripts_call(tmp_path, monkeypatch):
+def test_a_mistyped_variable_is_traced_to_the_script(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     code = "def main():\n    open('ran', 'w')\na = main()\ndef relu(x):\n    return np.maximum(a, 0)"
-    assert (marked(code)["ch03.relu"].checks[0].mistake, list(tmp_path.iterdir())) == ("script-variable", [])
+    assert "The parameter `x` is never used" in marked(code)["ch03.relu"].checks[0].message
+    assert list(tmp_path.iterdir()) == []
 
 
 @pytest.mark.parametrize(

@@ -2,36 +2,63 @@
 
 import ast
 import inspect
-from functools import cache
+from functools import cache, lru_cache
 
 from fishbook import paths
 from fishbook.engine import catalog
 from fishbook.engine.exercise import Exercise
 from fishbook.engine.load.library import Library
 from fishbook.engine.load.parsing import Broken
+from fishbook.engine.load.relevance import Relevance
 from fishbook.engine.load.source import Definition, Source
 
 
 def in_chapter_file(source: Source, exercise: Exercise) -> list[Definition]:
     """Here the name is expected, so anything that sets it counts."""
     found = [d for d in source.definitions.values() if catalog.called(d.name, d.is_class, [exercise])]
-    return found or [
-        Definition(source, exercise.name, i, exercise.is_class) for i in source.setters_of(exercise.name)[:1]
-    ]
+    last_setter = source.setters_of(exercise.name)[-1:]
+    return found or [Definition(source, exercise.name, index, exercise.is_class) for index in last_setter]
 
 
 def in_any_file(source: Source) -> list[tuple[Definition, list[Exercise]]]:
     """Each definition with an exercise's name, and the exercises that it could answer, the likeliest first."""
-    found = []
-    for definition in sorted(source.definitions.values(), key=lambda definition: definition.position):
-        named = catalog.called(definition.name, definition.is_class, catalog.exercises())
-        if len(named) > 1:
-            named.sort(key=lambda exercise: -len(_words(definition) & _reference_words(exercise)))
-        if fitting := [
-            exercise for exercise in named if exercise.in_book or _takes_its_arguments(definition, exercise)
-        ]:
-            found.append((definition, fitting))
-    return found
+    return _sort_out(source)[0]
+
+
+def overwritten(source: Source) -> list[Definition]:
+    """The answers that are not checked, because a later definition of the same thing takes their place."""
+    return _sort_out(source)[1]
+
+
+@lru_cache(maxsize=100)
+def _sort_out(source: Source) -> tuple[list[tuple[Definition, list[Exercise]]], list[Definition]]:
+    """Two classes called TwoLayerNet may answer two exercises. The first is read as if the file ended at the second."""
+    found = [(definition, _could_answer(definition)) for definition in source.definitions.values()]
+    found = [(definition, fitting) for definition, fitting in found if fitting]
+    answered = {(definition.name, fitting[0]) for definition, fitting in found}
+    lost = []
+    for definition, later in reversed(source.replaced):
+        if not (fitting := _could_answer(definition)):
+            continue
+        if (definition.name, fitting[0]) in answered:
+            lost.append(definition)
+        else:
+            answered.add((definition.name, fitting[0]))
+            found.append((definition._replace(source=source.up_to(later.position)), fitting))
+    return sorted(found, key=lambda pair: pair[0].position), lost[::-1]
+
+
+def _could_answer(definition: Definition) -> list[Exercise]:
+    named = catalog.called(definition.name, definition.is_class, catalog.exercises())
+    if len(named) > 1:
+        named.sort(key=lambda exercise: -len(_words(definition) & _reference_words(exercise)))
+    return [exercise for exercise in named if exercise.in_book or _takes_its_arguments(definition, exercise)]
+
+
+def is_reused(start: Source, whole: Source, definition: Definition) -> bool:
+    """Could the statements of `whole` that come after `start` change what this definition does?"""
+    relevance = Relevance([whole], [definition.name])
+    return any(relevance.matters(whole, statement) for statement in whole.statements[len(start.statements) :])
 
 
 def near_misses(source: Source, wanted: list[Exercise]) -> list[tuple[Exercise, Definition]]:

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
-from fishbook.engine import catalog
+from fishbook.engine import catalog, finding
 from fishbook.engine.exercise import Check, Exercise
 from fishbook.engine.judge import known
 from fishbook.engine.judge.verdict import passes
@@ -15,11 +16,45 @@ from fishbook.engine.probe.observation import Crash, Observation
 from fishbook.engine.probe.prober import Prober, Request, probe_here
 from fishbook.engine.results import CheckResult, Result
 
+# Points come from the marker's own seed, which a grader keeps private. All that a student reads comes from these.
+PRACTICE_SEEDS = (0, 1, 2)
+FAILS_IN_PRIVATE = (
+    "This passes on the practice inputs, but not on the others that grading uses. "
+    "Does your code work for every input that the docstring allows?"
+)
+# The causes that may be named from a private run, since a name that is on a list can give no input away.
+STOPS = {
+    "calls-the-reference": "This takes the kit's own answer. Write yours here.",
+    "python-crashed": "Python crashed while it ran your code.",
+    "calls-exit": "Your code ended Python before it gave a result.",
+    "out-of-memory": "Your code ran out of memory.",
+    "endless-loop": "Your code ran out of time. Does a loop never end?",
+    "too-slow": "Your code ran out of time. It does far more work than it needs to.",
+}
+
+
+class Attempt(NamedTuple):
+    request: Request
+    seen: dict[Check, Observation]
+    failed: list[Check]
+
+    @property
+    def badness(self) -> tuple[int, int]:
+        return len(self.failed), len(self.crashes)
+
+    @property
+    def crashes(self) -> list[Crash]:
+        return [observation.crash for observation in self.seen.values() if observation.crash]
+
+    @property
+    def timed_out(self) -> bool:
+        return any(crash.error.startswith("OutOfTime") for crash in self.crashes)
+
 
 @dataclass
 class Marker:
     library: Library = field(default_factory=Library)
-    seed: int = 0
+    seed: int = PRACTICE_SEEDS[0]
     full: bool = False
     prober: Prober = probe_here
 
@@ -28,15 +63,14 @@ class Marker:
         result = Result(exercise, "todo", definition.source.path, statement.node.lineno, statement.cell.number)
         if statement.is_stub:
             return result
-        request = self.request(exercise, {exercise: definition}, list(catalog.before(exercise)))
-        seen, failed = self._attempt(request)
-        timed_out = any(o.crash and o.crash.error.startswith("OutOfTime") for o in seen.values())
-        for other in _other_readings(request._replace(timed_out=timed_out), definition, seen):
-            if failed and _badness(*(attempt := self._attempt(other))) < _badness(seen, failed):
-                request, (seen, failed) = other, attempt
-        self._fill(result, definition, seen, failed)
-        if not failed:  # one thing at a time
-            result.notes = _remarks(exercise, self.seed, seen) + self._notes(request)
+        best = first = self._attempt(self.request(exercise, {exercise: definition}, list(catalog.before(exercise))))
+        for request in _other_readings(first, definition) if first.failed else ():
+            best = min(best, self._attempt(request), key=lambda attempt: attempt.badness)
+            if not best.failed:
+                break
+        self._fill(result, definition, best)
+        if not best.failed:  # one thing at a time
+            result.notes = self._notes(best)
         return result
 
     def mark_as_fits(self, candidates: list[Exercise], definition: Definition) -> Result:
@@ -46,87 +80,121 @@ class Marker:
         return next((result for result in others if result.status == "passed"), likeliest)
 
     def mark_end_to_end(self, result: Result, request: Request) -> Result:
-        seen, failed = self._attempt(request)
-        self._fill(result, None, seen, failed)
-        if not failed and result.exercise.summary:
-            result.notes = [result.exercise.summary(observation.value) for observation in seen.values()]
+        attempt = self._attempt(request)
+        self._fill(result, None, attempt)
+        if not attempt.failed and result.exercise.summary:
+            result.notes = [result.exercise.summary(observation.value) for observation in attempt.seen.values()]
         return result
 
     def request(self, exercise: Exercise, homes: dict[Exercise, Definition], given: list[Exercise]) -> Request:
-        places = {part.id: (str(definition.source.path), definition.name) for part, definition in homes.items()}
+        places = {part.id: (str(home.source.path), home.name, home.source.stop) for part, home in homes.items()}
         return Request(exercise.id, places, [part.id for part in given], self.seed, self.full)
 
-    def _attempt(self, request: Request) -> tuple[dict[Check, Observation], list[Check]]:
+    def _attempt(self, request: Request) -> Attempt:
         exercise = catalog.by_id(request.exercise)
         seen = dict(zip(request.checks, self.prober(self.library, request), strict=True))
-        return seen, [check for check in seen if not passes(exercise, check, self.seed, seen[check])]
+        return Attempt(
+            request, seen, [check for check in seen if not passes(exercise, check, request.seed, seen[check])]
+        )
 
-    def _fill(
-        self, result: Result, definition: Definition | None, seen: dict[Check, Observation], failed: list[Check]
-    ) -> None:
-        result.status = "failed" if failed else "passed"
-        checks = {check: CheckResult(check.sentence, passed=True) for check in seen}
-        if failed:
-            from fishbook.engine.judge.diagnosis import Diagnosis
+    def _fill(self, result: Result, definition: Definition | None, graded: Attempt) -> None:
+        result.status = "failed" if graded.failed else "passed"
+        explained: dict[Check, CheckResult] = {}
+        practice = self._in_practice(graded)
+        while not explained.keys() >= {*graded.failed} and (attempt := next(practice, None)):
+            explained = _explained(result.exercise, definition, attempt) | explained
+        for check, seen in graded.seen.items():
+            if check in graded.failed:
+                result.checks.append(explained.get(check) or _without_inputs(check, seen))
+            else:
+                result.checks.append(CheckResult(check.sentence, passed=True))
 
-            diagnosis = Diagnosis(result.exercise, definition, self.seed, seen, failed)
-            for check in failed:
-                with np.errstate(all="ignore"):  # wrong answers are full of NaN and inf
-                    cause, evidence = diagnosis.cause(check), diagnosis.evidence(check)
-                output, exception = _start(seen[check].output), seen[check].exception
-                checks[check] = CheckResult(
-                    check.sentence, False, cause.name, cause.message, evidence, output, cause.place, exception
-                )
-        result.checks = list(checks.values())
+    def _in_practice(self, graded: Attempt) -> Iterator[Attempt]:
+        """The same attempt, on inputs that anyone may see."""
+        if graded.request.seed in PRACTICE_SEEDS:
+            yield graded
+            return
+        is_training = bool(catalog.by_id(graded.request.exercise).parts)
+        if is_training and graded.timed_out:
+            return  # it would take as long again
+        request = graded.request._replace(timed_out=graded.request.timed_out or graded.timed_out)
+        for seed in PRACTICE_SEEDS[:1] if is_training else PRACTICE_SEEDS:
+            yield self._attempt(request._replace(seed=seed))
 
-    def _notes(self, request: Request) -> list[str]:
-        request = request._replace(notes=True, timed_out=True)
+    def _notes(self, passed: Attempt) -> list[str]:
+        """What costs no points now, but will bite later."""
+        remarks = _remarks(passed) and _remarks(next(self._in_practice(passed)))
+        request = passed.request._replace(notes=True, timed_out=True)
         if not request.checks:
-            return []
-        seen, failed = self._attempt(request)
-        warned = [f"NumPy will warn of {observation.warning}" for observation in seen.values() if observation.warning]
-        return [check.sentence for check in failed] or warned[:1]
+            return remarks
+        further = self._attempt(request)
+        if further.failed:
+            return remarks + [check.sentence for check in further.failed]
+        return remarks + (_warnings(further) and _warnings(next(self._in_practice(further))))[:1]
 
 
-def _other_readings(request: Request, definition: Definition, seen: dict[Check, Observation]) -> Iterator[Request]:
+def _other_readings(first: Attempt, definition: Definition) -> Iterator[Request]:
     """Other fair ways to run an answer that has failed. The best result counts."""
-    stood_in = [id for id in request.given if any(id in observation.stood_in for observation in seen.values())]
+    request = first.request._replace(timed_out=first.timed_out)
+    stood_in = [id for id in request.given if any(id in observation.stood_in for observation in first.seen.values())]
     if stood_in:  # the learner's own helpers may differ from the reference's, and fit this answer better
         yield request._replace(given=[])
-    if len(stood_in) > 1 and any(
-        o.crash and not request.timed_out and _may_be_a_helpers(o.crash) for o in seen.values()
-    ):
+    if len(stood_in) > 1 and not first.timed_out and any(map(_may_be_a_helpers, first.crashes)):
         yield from (request._replace(given=[id for id in request.given if id != own]) for own in stood_in)
     source = definition.source
-    reused = [name for name in definition.statement.uses if name not in source.definitions]
-    if any(index > definition.position for name in reused for index in source.setters.get(name, [])):
-        yield request._replace(early=True)
+    if source.is_notebook and not source.course_chapter_id:  # a reader tried it out before going on to reuse its names
+        start = source.through_cell(definition.statement.cell.number or 0)
+        if len(start.statements) < len(source.statements) and finding.is_reused(start, source, definition):
+            yield request._replace(homes={request.exercise: (str(source.path), definition.name, start.stop)})
 
 
 def _may_be_a_helpers(crash: Crash) -> bool:
     return crash.cause.name in ("misspelt-attribute", "missing-attribute", "wrong-arguments", "class-not-instance")
 
 
-def _badness(seen: dict[Check, Observation], failed: list[Check]) -> tuple[int, int]:
-    return len(failed), sum(observation.crash is not None for observation in seen.values())
+def _explained(exercise: Exercise, definition: Definition | None, attempt: Attempt) -> dict[Check, CheckResult]:
+    if not attempt.failed:
+        return {}
+    from fishbook.engine.judge.diagnosis import Diagnosis
+
+    diagnosis = Diagnosis(exercise, definition, attempt.request.seed, attempt.seen, attempt.failed)
+    explained = {}
+    for check in attempt.failed:
+        with np.errstate(all="ignore"):  # wrong answers are full of NaN and inf
+            cause, evidence = diagnosis.cause(check), diagnosis.evidence(check)
+        seen = attempt.seen[check]
+        explained[check] = CheckResult(
+            check.sentence, False, cause.name, cause.message, evidence, _start(seen.output), cause.place, seen.exception
+        )
+    return explained
 
 
-def _remarks(exercise: Exercise, seed: int, seen: dict[Check, Observation]) -> list[str]:
-    """What costs no points now, but will bite later."""
+def _without_inputs(check: Check, seen: Observation) -> CheckResult:
+    if seen.crash and (name := seen.crash.cause.name) in STOPS:
+        return CheckResult(check.sentence, False, name, STOPS[name])
+    return CheckResult(check.sentence, False, "fails-on-other-inputs", FAILS_IN_PRIVATE)
+
+
+def _remarks(attempt: Attempt) -> list[str]:
+    exercise = catalog.by_id(attempt.request.exercise)
     remarks: dict[str, str] = {}
-    for check, observation in seen.items():
+    for check, observation in attempt.seen.items():
         if observation.output.strip():
             first_line = observation.output.strip().partition("\n")[0][:60]
             remarks.setdefault("print", f"Your code prints ({first_line}). Take that out if it was only for debugging.")
         for name in observation.changed_input:
-            if name not in known.expected(exercise, check, seed).changed_input:
+            if name not in known.expected(exercise, check, attempt.request.seed).changed_input:
                 remarks.setdefault(
                     "change", f"{name} changes the array that it is given, so its caller's array changes too."
                 )
     return list(remarks.values())
 
 
+def _warnings(attempt: Attempt) -> list[str]:
+    return [f"NumPy will warn of {seen.warning}" for seen in attempt.seen.values() if seen.warning]
+
+
 def _start(output: str, most_lines: int = 12) -> str:
     lines = output.rstrip().split("\n")
-    is_cut = len(lines) > most_lines or any(len(line) > 200 for line in lines)
-    return "\n".join([line[:200] for line in lines[:most_lines]] + ["... (cut short)"] * is_cut)
+    shown = [line[:200] for line in lines[:most_lines]]
+    return "\n".join(shown if shown == lines else [*shown, "... (cut short)"])

@@ -14,6 +14,8 @@ from fishbook.engine.marking import Marker
 from fishbook.engine.probe.prober import Request
 from fishbook.engine.results import CheckResult, Result
 
+MOST_TEST_CELLS = 5  # for one exercise in one notebook
+
 
 class Work:
     def __init__(self, marker: Marker, files: Iterable[PurePath], chapters: Sequence[Chapter]) -> None:
@@ -23,6 +25,8 @@ class Work:
         self.chapters = chapters
         self.exercises = catalog.exercises(chapters)
         self._versions: dict[Exercise, list[tuple[Result, Definition]]] = {}
+        self._cut_short: dict[Source, Source] = {}  # notebooks of which only the start is read
+        self._marks: dict[tuple[Exercise, Definition], Result] = {}
         self._fitted: dict[Definition, Result] = {}
         self._results: dict[Exercise, Result] = {}
 
@@ -40,16 +44,43 @@ class Work:
         """Every answer to an exercise. The one with the most points comes first, and counts."""
         if exercise not in self._versions:
             kit_files = [] if exercise.parts else self._chapter_files(exercise.chapter)
-            found = [definition for source in kit_files for definition in finding.in_chapter_file(source, exercise)]
-            marked = [(self.marker.mark(exercise, definition), definition) for definition in found]
+            marked = [pair for source in kit_files for pair in self._marked_in(source, exercise)]
             for definition, candidates in self._in_other_files:
                 if exercise in candidates:
                     if definition not in self._fitted:  # once, though it could answer several exercises
                         self._fitted[definition] = self.marker.mark_as_fits(candidates, definition)
                     if self._fitted[definition].exercise is exercise:
                         marked.append((self._fitted[definition], definition))
-            self._versions[exercise] = sorted(marked, key=lambda pair: (-pair[0].share, pair[0].status == "todo"))
+            self._versions[exercise] = sorted(marked, key=lambda pair: _rank(pair[0]))
         return self._versions[exercise]
+
+    def _marked_in(self, source: Source, exercise: Exercise) -> list[tuple[Result, Definition]]:
+        """A test cell is judged on the code above it, as the student saw it. The rest counts where it scores better."""
+        best: list[tuple[Result, Definition]] = []
+        previous: Source | None = None
+        for reading in self._readings(source, exercise):
+            found = finding.in_chapter_file(reading, exercise)
+            if previous and not _may_differ(previous, reading, found):
+                continue
+            marked = [(self._mark(exercise, definition), definition) for definition in found]
+            if not best or (marked and _best_rank(marked) < _best_rank(best)):
+                best = marked
+            if any(result.status == "passed" for result, _ in best):
+                break
+            previous = reading
+        return best
+
+    def _readings(self, source: Source, exercise: Exercise) -> list[Source]:
+        """The notebook down to each of the exercise's test cells, and then all of it."""
+        if source in self._cut_short:
+            return [self._cut_short[source]]
+        above = [source.through_cell(number) for tested, number in source.tests if tested == exercise.id]
+        return [*above[:MOST_TEST_CELLS], source]
+
+    def _mark(self, exercise: Exercise, definition: Definition) -> Result:
+        if (exercise, definition) not in self._marks:
+            self._marks[exercise, definition] = self.marker.mark(exercise, definition)
+        return self._marks[exercise, definition]
 
     def remarks(self, exercises: Iterable[Exercise]) -> list[str]:
         """Syntax errors outside the exercises of these chapters. No check meets them, but running the file does."""
@@ -97,6 +128,17 @@ class Work:
         return used
 
     def _end_to_end(self, exercise: Exercise) -> Result:
+        """With the best answer to each part. If that fails, with each notebook as it stands at this test cell."""
+        results = [self._run_together(exercise)]
+        for source in self._chapter_files(exercise.chapter):
+            for reading in self._readings(source, exercise)[:-1]:
+                if not any(result.status == "passed" for result in results):
+                    alone = Work(self.marker, [source.path], [exercise.chapter])
+                    alone._cut_short, alone._marks = {source: reading}, self._marks
+                    results.append(alone._run_together(exercise))
+        return min(results, key=_rank)
+
+    def _run_together(self, exercise: Exercise) -> Result:
         needed = self.needs(exercise, map(catalog.by_id, exercise.parts))
         result = Result(exercise, "todo", self.result(needed[-1]).path)
         if waiting := [part.id for part in needed if self.result(part).status != "passed"]:
@@ -130,3 +172,23 @@ class Work:
     @cached_property
     def _in_other_files(self) -> list[tuple[Definition, list[Exercise]]]:
         return [pair for source in self._chapter_files(None) for pair in finding.in_any_file(source)]
+
+
+def _may_differ(start: Source, longer: Source, found: list[Definition]) -> bool:
+    """The statements that `longer` adds are nearly always just the next exercises."""
+    added = longer.statements[len(start.statements) :]
+    if not all(statement.is_plain for statement in added):
+        return True
+    if any(definition.position >= len(start.statements) for definition in found):
+        return True
+    used = {node.id for statement in start.statements for node in statement.nodes if isinstance(node, ast.Name)}
+    return any(statement.sets & {"*", *used, *start.setters} for statement in added)
+
+
+def _rank(result: Result) -> tuple[float, bool]:
+    """The most points first, and an attempt before a stub."""
+    return -result.share, result.status == "todo"
+
+
+def _best_rank(marked: list[tuple[Result, Definition]]) -> tuple[float, bool]:
+    return min(_rank(result) for result, _ in marked)

@@ -10,6 +10,7 @@ from typing import Any
 from fishbook import report
 from fishbook.engine import catalog
 from fishbook.engine.exercise import Chapter, Exercise
+from fishbook.engine.load.script import is_stop
 from fishbook.engine.probe import prober
 from fishbook.engine.probe.crashes import explain
 from fishbook.engine.probe.surroundings import Surroundings, guarded
@@ -46,13 +47,16 @@ class Showpiece:
     def own_code(self, work: Work, seed: int = 0) -> Iterator[Any]:
         """The learner's answers to `parts`, as attributes. A crash in the block is explained from their own line."""
         request = work.own_code(self._latest, self._needed(work))
-        program = prober.load(work.marker.library, request)
         surroundings = Surroundings()
         try:
-            with guarded(prober.folder_of(request)), surroundings.entered(seed):
+            with (
+                guarded(prober.folder_of(request)),
+                prober.run_in_full(work.marker.library, request) as program,
+                surroundings.entered(seed),
+            ):
                 yield SimpleNamespace(**{part.name: program.answer(part) for part in map(catalog.by_id, self.parts)})
         except BaseException as error:
-            if isinstance(error, KeyboardInterrupt | FishbookError) or type(error).__name__ == "BdbQuit":
+            if is_stop(error):
                 raise
             raise FishbookError(explain(error, self._latest).cause.message.replace("\n", "\n  ")) from error
         if printed := surroundings.console.text.strip():

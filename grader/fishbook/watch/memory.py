@@ -1,7 +1,7 @@
 """Know when a verdict still holds, so that a save costs only the checks that it can have changed.
 
-The engine loads a file lazily, name by name. So a verdict depends on the statements that set the names it asked for, on
-which modules it found, and on any data files that the code opened. While those stay the same, so does the verdict.
+A verdict depends on the statements that set the names that the code asked for, on whether a script could meddle with
+them, on which modules were found, and on any data files that were opened. While those stay, so does the verdict.
 """
 
 import hashlib
@@ -12,9 +12,12 @@ from typing import TypedDict
 from fishbook.engine import catalog
 from fishbook.engine.load.library import Library
 from fishbook.engine.load.parsing import Broken
+from fishbook.engine.load.program import meddling_by
 from fishbook.engine.load.source import Source
 from fishbook.engine.load.statement import Statement
 from fishbook.watch.saves import Stamp, stamp
+
+EVERYTHING = ""  # in place of a name: the file was run in full
 
 
 class Footprint(TypedDict):
@@ -34,16 +37,10 @@ class TracingLibrary(Library):
 
     def start_footprint(self) -> None:
         self.footprint = Footprint(names={}, modules=[], data=[])
+        self._imported_by.clear()  # or the files behind an import would not be asked for again
 
-    def add(self, source: Source) -> None:
-        look_up = source.setters_of
-
-        def setters_of(name: str, before: int | None = None) -> list[int]:
-            _note(self.footprint["names"].setdefault(str(source.path), []), name)
-            return look_up(name, before)
-
-        source.setters_of = setters_of  # type: ignore[method-assign]
-        super().add(source)
+    def note_lookup(self, source: Source, name: str | None) -> None:
+        _note(self.footprint["names"].setdefault(str(source.path), []), name or EVERYTHING)
 
     def source(self, path: PurePath) -> Source:
         self._stamp(str(path))
@@ -63,8 +60,11 @@ class TracingLibrary(Library):
         """Changes when anything in the footprint does. A message may quote any line, so it needs `whole_files`."""
         parts: list[object] = [self._kinds_of(module) for module in footprint["modules"]]
         parts += [self._stamp(path) for path in footprint["data"]]
-        for path, names in list(footprint["names"].items()):
-            source = self.source(PurePath(path))
+        asked = {self.source(PurePath(path)): names for path, names in list(footprint["names"].items())}
+        meddling, every_name = meddling_by(asked), sorted({name for names in asked.values() for name in names})
+        parts += [(meddling.may_change(name), meddling.may_change(name, is_constant=True)) for name in every_name]
+        for source, names in asked.items():
+            path = str(source.path)
             # With its stamp, so that saving again also tries again, as after installing a missing package.
             whole = [self._stamp(path), *(cell.text for cell in source.cells.values())]
             parts += [source.problem, whole if whole_files else _relevant(source, set(names))]
@@ -93,7 +93,9 @@ def _relevant(source: Source, names: set[str]) -> list[object]:
         for name, found in source.definitions.items()
         if catalog.spelling(name) in exercise_names or name in names
     ]
-    return [defined, [text_of(s) for s in source.statements if names & s.sets or names & s.changes]]
+    statements = [s for s in source.statements if EVERYTHING in names or s.is_import or s.sets & {"*", *names}]
+    texts = [(statement.role.name, text_of(statement)) for statement in statements]
+    return [defined, texts, source.import_folders, sorted(source.spare_globals & names)]
 
 
 def text_of(statement: Statement) -> str:

@@ -1,4 +1,4 @@
-"""What `import` gives to loaded code: the reader's own files lazily, and installed packages nearly as they are."""
+"""What `import` gives to loaded code: the reader's own files by the loader, and packages nearly as they are."""
 
 import builtins
 import importlib.util
@@ -11,21 +11,26 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from fishbook.engine import catalog
-from fishbook.engine.load.reading import Document
+from fishbook.engine.load.library import ALWAYS_INSTALLED
 from fishbook.engine.load.source import Source
+from fishbook.engine.load.units import BY_PATH
 
 if TYPE_CHECKING:
-    from fishbook.engine.load.namespace import Program
+    from fishbook.engine.load.program import Program
 
 NOTHING = object()
-NOWHERE = Source(PurePath("nowhere"), Document([]))
-ALWAYS_INSTALLED = {"numpy", "matplotlib", "scipy", "fishbook", *sys.stdlib_module_names}
 WRAPPED = {"time", "os", "importlib", "matplotlib", "pylab", "pdb", "fishbook"}
 BOOK_MODULES = {"functions", "gradient", "layers", "optimizer", "util"}  # in its folder `common`
 
 
 class Borrowed(Exception):
     """The code asked the reference for an answer that it has to give itself."""
+
+    latest: "Borrowed | None" = None  # it counts even if the code catches it
+
+    def __init__(self, exercise_id: str) -> None:
+        super().__init__(exercise_id)
+        Borrowed.latest = self
 
 
 def _print(*values: Any, **options: Any) -> None:
@@ -34,98 +39,136 @@ def _print(*values: Any, **options: Any) -> None:
         print(*values, **options)
 
 
-BUILTINS = vars(builtins) | {"print": _print, "exit": sys.exit, "quit": sys.exit}
+def _display(*values: Any, **_: Any) -> None:
+    for value in values:
+        _print(value)
+
+
+def _nothing(*_: Any, **__: Any) -> None:
+    """For a call that only shows something, or waits for someone to look."""
 
 
 def _as_it_is(first: Any = None, *_: Any, **__: Any) -> Any:
     return _as_it_is if first is None or isinstance(first, str) else first
 
 
-# A progress bar or a compiler changes no result, so it need not be installed.
+SHELL = SimpleNamespace(run_line_magic=_nothing, run_cell_magic=_nothing, magic=_nothing, system=_nothing)
+BUILTINS = {name: value for name, value in vars(builtins).items() if name not in ("display", "get_ipython")}
+BUILTINS |= {"print": _print, "exit": sys.exit, "quit": sys.exit}
+NOTEBOOK_BUILTINS = BUILTINS | {"display": _display, "get_ipython": lambda: SHELL}
+
+# A progress bar, a compiler or a formula on show changes no result, so it need not be installed.
 ORNAMENTS = {
     "tqdm": SimpleNamespace(tqdm=_as_it_is, trange=lambda *limits, **_: range(*limits)),
     "numba": SimpleNamespace(jit=_as_it_is, njit=_as_it_is, prange=range),
+    "IPython": SimpleNamespace(get_ipython=lambda: SHELL),
+    "IPython.display": SimpleNamespace(
+        display=_display,
+        clear_output=_nothing,
+        **dict.fromkeys(("HTML", "Image", "Latex", "Markdown", "Math"), _nothing),
+    ),
 }
+ORNAMENTS["IPython"].display = ORNAMENTS["IPython.display"]
 
 
 def load(program: "Program", importer: Source, name: str, members: Sequence[str], level: int) -> Any:
     """Import as `__import__` does: `import a.b` gives `a`, and `from a.b import c` gives the innermost, `a.b`."""
-    parts = name.split(".") if name else []
+    library, parts = program.library, name.split(".")
     wanted = parts if members else parts[:1]
     if level:
-        module = importer.path.parents[min(level, len(importer.path.parents)) - 1].joinpath(*parts)
-        if not program.library.has_module(module):
-            raise ModuleNotFoundError(f"No module named {name!r}", name=name)
-        return Own(program, module)
+        path = library.relative_module(importer, name, level)
+        if not library.has_module(path):
+            raise _not_found(name)
+        return Own(program, path, library.module_source(path), members)
+    if name.startswith(BY_PATH) or ".".join(wanted) in importer.written:
+        if not (source := library.named_source(importer, name)):
+            raise _not_found(name.removeprefix(BY_PATH))
+        return Own(program, PurePath(name), source, members)
     if parts[0] in ORNAMENTS:
-        return ORNAMENTS[parts[0]]
+        return ORNAMENTS.get(".".join(wanted), ORNAMENTS[parts[0]])
     if _is_reference(parts):
         parts, wanted = ["fishbook", *parts], ["fishbook", *wanted]
-    elif parts[0] not in ALWAYS_INSTALLED:
-        if folder := program.library.folder_with(name, importer):
-            return Own(program, folder.joinpath(*wanted))
-        if name not in sys.modules and not _is_installed(parts[0]):
-            return _own_package(program, importer.path, parts, wanted)
+    elif folder := library.folder_with(name, importer, program.added_folders) or _own_package(program, importer, parts):
+        paths = [folder.joinpath(*parts[:end]) for end in range(1, len(parts) + 1)]
+        packages = [Own(program, path, library.module_source(path), members) for path in paths]
+        return packages[len(wanted) - 1]
+    if not program.may_import(parts[0]):
+        raise _not_found(name)
     with program.clock.paused():
         __import__(".".join(parts), fromlist=members)
-    return _wrapped(program, sys.modules[".".join(wanted)])
+    return _wrapped(program, importer, sys.modules[".".join(wanted)])
+
+
+def _not_found(name: str) -> ModuleNotFoundError:
+    return ModuleNotFoundError(f"No module named {name!r}", name=name)
 
 
 def _is_reference(parts: list[str]) -> bool:
     return parts[0] == "solutions" and all(f"{part}.py" in catalog.file_names().values() for part in parts[1:])
 
 
-def _is_installed(package: str) -> bool:
-    spec = importlib.util.find_spec(package)
-    return spec is not None and spec.origin is not None
-
-
-def _own_package(program: "Program", importer: PurePath, parts: list[str], wanted: list[str]) -> "Own":
-    """A folder of the reader's with no __init__.py, as in `from common import functions`."""
-    for folder in importer.parents[:2]:
+def _own_package(program: "Program", importer: Source, parts: list[str]) -> PurePath | None:
+    """Where a folder of the reader's with no __init__.py lies, as in `from common import functions`."""
+    if parts[0] in ALWAYS_INSTALLED or ".".join(parts) in sys.modules:
+        return None
+    if (spec := importlib.util.find_spec(parts[0])) and spec.origin is not None:
+        return None
+    for folder in importer.path.parents[:2]:
         if program.library.has_module(folder.joinpath(*parts)):
-            return Own(program, folder.joinpath(*wanted))
-    raise ModuleNotFoundError(f"No module named {'.'.join(parts)!r}", name=".".join(parts))
+            return folder
+    raise _not_found(".".join(parts))
 
 
 def star_member(module: Any, name: str) -> Any:
     """What `from module import *` would give for `name`, or NOTHING."""
-    if isinstance(module, Absent):
-        return module.np if name == "np" else NOTHING
     if isinstance(module, Own):
-        return module.member(name)
-    return getattr(module, name, NOTHING) if name in getattr(module, "__all__", [name]) else NOTHING
+        return module.__star_member__(name)
+    return getattr(module, name, NOTHING) if name in _public_names(module) else NOTHING
+
+
+def _public_names(module: Any) -> Sequence[str]:
+    return getattr(module, "__all__", None) or [name for name in dir(module) if not name.startswith("_")]
 
 
 class Own:
-    """A module or package among the reader's files."""
+    """A module or package among the reader's files. Its own names are odd, so as not to hide any of theirs."""
 
-    def __init__(self, program: "Program", path: PurePath) -> None:
-        self.__name__ = path.name
-        self.__program = program
-        self.__path = path
+    def __init__(self, program: "Program", path: PurePath, source: Source | None, members: Sequence[str] = ()) -> None:
+        module = source and program.module(source)
+        vars(self).update(__name__=path.name, __program__=program, __place__=path, __loaded__=module, __taken__=members)
 
-    def member(self, name: str) -> Any:
-        source = self.__program.library.module_source(self.__path)
+    def __star_member__(self, name: str) -> Any:
+        has_list = self.__loaded__ and "__all__" in self.__loaded__.source.setters
+        is_public = name in self.__loaded__.export("__all__") if has_list else not name.startswith("_")
+        return self.__member__(name) if is_public else NOTHING
+
+    def __member__(self, name: str) -> Any:
         try:
-            return self.__program.module(source).export(name) if source else NOTHING
+            return self.__loaded__.export(name) if self.__loaded__ else NOTHING
         except KeyError:
             return NOTHING
 
+    def __setattr__(self, name: str, value: Any) -> None:
+        (self.__loaded__.names if self.__loaded__ else vars(self))[name] = value
+
     def __getattr__(self, name: str) -> Any:
-        if (value := self.member(name)) is not NOTHING:
+        program, module, inner = self.__program__, self.__loaded__, self.__place__ / name
+        if (value := self.__member__(name)) is not NOTHING:
             return value
-        if self.__program.library.has_module(self.__path / name):
-            return Own(self.__program, self.__path / name)
-        source = self.__program.library.module_source(self.__path)
-        error = ImportError(source and source.problem or f"{self.__name__} has nothing called {name}")
-        return getattr(Absent(self.__program, error), name)
+        if name == "__all__":
+            return [name for name in (module.names if module else ()) if not name.startswith("_")]
+        if program.library.has_module(inner):
+            return Own(program, inner, program.library.module_source(inner))
+        words = (module and module.source.problem) or f"{self.__name__} has nothing called {name}"
+        return getattr(Absent(program, ImportError(words) if name in self.__taken__ else AttributeError(words)), name)
 
 
 class Absent:
     """A module that is not there. That matters only once something other than an earlier exercise is taken from it."""
 
-    def __init__(self, program: "Program", error: ImportError) -> None:
+    __all__ = ("np",)  # the book's own modules hand NumPy on
+
+    def __init__(self, program: "Program", error: ImportError | AttributeError) -> None:
         self.__program = program
         self.__error = error
 
@@ -133,7 +176,7 @@ class Absent:
         try:
             return self.__program.fill_in(name)
         except KeyError:
-            if name == "np":  # the book's own modules hand NumPy on
+            if name == "np":
                 return np
             if name in BOOK_MODULES or name in str(self.__error.name).split(".")[1:]:
                 return self
@@ -143,31 +186,35 @@ class Absent:
 class Installed:
     """A real module, less the few calls that would hold up or end the run, or hand over the answer."""
 
-    def __init__(self, program: "Program", module: ModuleType) -> None:
-        vars(self).update(_program=program, _module=module)
+    def __init__(self, program: "Program", importer: Source, module: ModuleType) -> None:
+        vars(self).update(_program=program, _importer=importer, _module=module)
 
     def __getattr__(self, name: str) -> Any:
-        program, module = self._program, self._module
+        program, importer, module = self._program, self._importer, self._module
         match module.__name__, name:
+            case _, "__all__":
+                return _public_names(module)
             case "time", "sleep":
                 return program.clock.sleep
             case "os", "_exit":
                 return sys.exit
             case "matplotlib.pyplot" | "matplotlib.pylab" | "pylab", "show" | "pause" | "waitforbuttonpress" | "ginput":
-                return lambda *_, **__: None
+                return _nothing
+            case "fishbook.notebook", "check":
+                return _nothing
             case "pdb", "set_trace":
                 return sys.breakpointhook  # which does nothing where nobody is there to debug
             case "importlib", "import_module":
-                return lambda name: load(program, NOWHERE, name, ["*"], 0)
+                return lambda name: load(program, importer, name, ["*"], 0)
+            case "importlib", "reload":
+                return _as_it_is
             case "fishbook.solutions", _ if f"{name}.py" in catalog.file_names().values():
-                return load(program, NOWHERE, f"fishbook.solutions.{name}", ["*"], 0)
+                return load(program, importer, f"fishbook.solutions.{name}", ["*"], 0)
         value = getattr(module, name)
         if module.__name__.startswith("fishbook.solutions."):
-            for exercise in catalog.exercises():
-                if exercise.order >= program.exercise.order and not exercise.parts and value is exercise.reference:
-                    raise Borrowed(exercise.id)
-        return _wrapped(program, value) if isinstance(value, ModuleType) else value
+            return program.from_solutions(value)
+        return _wrapped(program, importer, value) if isinstance(value, ModuleType) else value
 
 
-def _wrapped(program: "Program", module: ModuleType) -> Any:
-    return Installed(program, module) if module.__name__.partition(".")[0] in WRAPPED else module
+def _wrapped(program: "Program", importer: Source, module: ModuleType) -> Any:
+    return Installed(program, importer, module) if module.__name__.partition(".")[0] in WRAPPED else module

@@ -1,139 +1,187 @@
-"""Run a file lazily: a top-level statement runs only when some code asks for a name that it sets.
+"""The names of one file.
 
-Python looks a global name up in the module, then in the builtins. The module stays empty here, and its "builtins" are a
-dict that works each name out on first use. So a script's training loop never runs, and a stand-in is one `if`.
+Python looks a global name up in the module, then in the builtins. Here the "builtins" are a dict that is asked for each
+name that the module lacks. So the module can start empty, and a definition runs only when some code asks for it.
 """
 
 import ast
 import builtins
 import sys
-from collections.abc import Collection, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
-from types import ModuleType
-from typing import Any
+from types import ModuleType, TracebackType
+from typing import TYPE_CHECKING, Any
 
 from fishbook.engine import catalog
-from fishbook.engine.exercise import Exercise
 from fishbook.engine.load import imports
-from fishbook.engine.load.clock import TICK, Clock
-from fishbook.engine.load.library import Library, chapter_id_of
+from fishbook.engine.load.clock import TICK
+from fishbook.engine.load.imports import NOTHING
+from fishbook.engine.load.library import chapter_id_of
 from fishbook.engine.load.parsing import Broken
 from fishbook.engine.load.source import Source
 
+if TYPE_CHECKING:
+    from fishbook.engine.load.program import Program
+
 MODULE_NAME = "your_code"
-sys.modules[MODULE_NAME] = ModuleType(MODULE_NAME)  # dataclasses look their class's module up
 
 
 class Unbound(KeyError):
     """No statement sets the name. Python turns a KeyError from the builtins into its usual NameError."""
 
 
-class SetByScript(Exception):
-    """The name gets its value in the script around the definitions, which is never run."""
-
-
-class Program:
-    """The learner's files as one exercise sees them.
-
-    given:  exercises for which the reference stands in, even where the learner has an answer
-    early:  read the file's variables as they were where the answer is defined, not as the whole script leaves them
-    homes:  the file and name of the learner's own answers, for code that calls them with no working import
-    """
-
-    def __init__(
-        self,
-        library: Library,
-        exercise: Exercise,
-        given: Collection[Exercise] = (),
-        homes: Mapping[Exercise, tuple[Source, str]] | None = None,
-        early: bool = False,
-        clock: Clock | None = None,
-    ) -> None:
-        self.early = early
-        self.library = library
-        self.exercise = exercise
-        self.given = given
-        self.homes = homes or {}
-        self.clock = clock or Clock()
-        self.stood_in: set[Exercise] = set()
-        self._modules: dict[Source, Module] = {}
-
-    def module(self, source: Source) -> "Module":
-        if source not in self._modules:
-            self._modules[source] = Module(self, source)
-        return self._modules[source]
-
-    def answer(self, exercise: Exercise) -> Any:
-        """The learner's function or class for an exercise, or the reference's if there is none."""
-        if exercise not in self.homes:
-            return exercise.reference
-        source, name = self.homes[exercise]
-        return self.module(source).own(name)
-
-    def fill_in(self, name: str) -> Any:
-        """What a name must mean when the file that should hold it is not there."""
-        if earlier := catalog.called(name, None, catalog.before(self.exercise)):
-            return self.answer(earlier[-1])
-        raise Unbound(name)
-
-
 class Scope(dict[str, Any]):
-    """Names of one file, found on first use. With `before`, as they were when that statement was reached."""
-
-    def __init__(self, module: "Module", before: int | None = None) -> None:
+    def __init__(self, module: "Module") -> None:
         self.module = module
-        self.before = before
 
     def __missing__(self, name: str) -> Any:
-        value = self.module.find(name, self.before)
-        if not self.module.running:  # a running statement may still change its mind
+        value = self.module.find(name)
+        if not self.module.is_running:  # or a later line may still give it another value
             self[name] = value
         return value
 
 
 class Module:
-    def __init__(self, program: Program, source: Source) -> None:
+    def __init__(self, program: "Program", source: Source, name: str) -> None:
         self.program = program
         self.source = source
-        self.running: list[int] = []
-        self._results: dict[int, Scope] = {}
+        self.is_running = False  # from the top
+        self.failures: dict[str, tuple[BaseException, TracebackType | None]] = {}  # why a name has no value
+        self.defined: dict[int, Any] = {}  # what each definition made, in a full run
+        self._builtins = imports.NOTEBOOK_BUILTINS if source.is_notebook else imports.BUILTINS
+        self._results: dict[int, dict[str, Any]] = {}
         self._searching: set[str] = set()
         scope = Scope(self)
         scope.update(
             {TICK: program.clock.tick, "__import__": self._import, "__build_class__": builtins.__build_class__}
         )
-        self._globals = {
-            "__builtins__": scope,
-            "__name__": MODULE_NAME,
-            "__file__": str(source.path),
-            "__package__": "",
-        }
+        sys.modules[name] = ModuleType(name)  # dataclasses and pickle look their class's module up
+        self.names = vars(sys.modules[name])
+        self.names.update(__builtins__=scope, __file__=str(program.library.folder / source.path), __package__="")
+        self.names["__getattr__"] = self._attribute
 
-    def find(self, name: str, before: int | None = None) -> Any:
+    def find(self, name: str) -> Any:
         """What `name` means to code in this file."""
-        if name in self._globals:
-            return self._globals[name]
-        if before is None and self.program.early and name not in self.source.definitions:
-            source, answer = self.program.homes[self.program.exercise]
-            if source is self.source and answer in source.definitions:
-                with suppress(Unbound):
-                    return self._find(name, source.definitions[answer].position)
-        try:
-            return self._find(name, before)
-        except Unbound:
-            if before is not None:
-                return self.find(name)  # cells of a notebook are often run out of order
-            if self._must_import(name):
-                raise
-            return self.program.fill_in(name)
+        with suppress(Unbound):
+            return self.export(name)
+        if name in self._builtins:
+            if name == "globals" and not self.program.full_run:
+                self.program.give_up_the_quick_way()
+            return self._builtins[name]
+        if (value := self._handed_out(name)) is not NOTHING:
+            return value
+        if self._must_import(name):
+            raise Unbound(name)
+        return self.program.fill_in(name)
 
-    def _find(self, name: str, before: int | None) -> Any:
+    def export(self, name: str) -> Any:
+        """What `from this_file import name` gives."""
+        if name in self.names:
+            return self.names[name]
+        if not self.program.full_run:
+            self.program.library.note_lookup(self.source, name)
+            self.names[name] = self.program.stand_in(self.source, name) or self._settled(name)
+            return self.names[name]
+        if name in self.failures and name not in self._builtins:
+            error, where = self.failures[name]
+            if isinstance(error, KeyError):  # it would pass for "no such name"
+                error = LookupError(f"no key {error}")
+            raise error.with_traceback(where)
+        return self._from_star_imports(name, after=-1, only_failures=True)
+
+    def answer(self, name: str) -> Any:
+        """The function or class of that name, even if the script goes on to say `relu = Relu()`."""
+        definition = self.source.definitions.get(name)
+        if not self.program.full_run:
+            if definition and self.source.setters_of(name)[-1:] != [definition.position]:
+                self.program.give_up_the_quick_way()
+        elif definition and definition.position in self.defined:
+            last = self.names.get(name)
+            is_same_kind = isinstance(last, type) if definition.is_class else callable(last) and not _is_layer(last)
+            return last if is_same_kind else self.defined[definition.position]
+        return self.export(name)
+
+    def run(self, index: int, into: dict[str, Any]) -> None:
+        exec(self.source.statements[index].code, self.names, into)
+
+    def _settled(self, name: str) -> Any:
+        """The value that Python would give the name, if one plain statement is sure to decide it."""
+        setters = self.source.setters_of(name)
+        last = self.source.statements[setters[-1]] if setters else None
+        is_constant = last is None or not (last.is_import or name in self.source.definitions)
+        if self.program.meddling.may_change(name, is_constant) or (last and not last.is_plain):
+            self.program.give_up_the_quick_way()
+        with suppress(Unbound):
+            return self._from_star_imports(name, after=setters[-1] if setters else -1)
+        if last is None:
+            if name in self.source.spare_globals:
+                self.program.give_up_the_quick_way()
+            raise Unbound(name)
+        if any(_imports_a_submodule(self.source.statements[index].node) for index in setters[:-1]):
+            self.program.give_up_the_quick_way()
+        has_earlier_value = len(setters) > 1 or "*" in self.source.setters
         try:
-            return self.export(name, before)
-        except Unbound:
-            if name in imports.BUILTINS:
-                return imports.BUILTINS[name]
+            value = self._result_of(setters[-1])[name]
+        except Exception as error:
+            if has_earlier_value and not last.defines:
+                self.program.give_up_the_quick_way()
+            if isinstance(error, KeyError):  # it would pass for "no such name"
+                raise LookupError(f"no key {error}").with_traceback(error.__traceback__) from None
             raise
+        if isinstance(value, imports.Absent) and has_earlier_value:
+            self.program.give_up_the_quick_way()
+        return value
+
+    def _result_of(self, index: int) -> dict[str, Any]:
+        if index not in self._results:
+            result = {}
+            for name in self.source.statements[index].inputs or ():
+                later = [*self.source.setters_of(name), *self.source.setters_of("*")]
+                if any(setter >= index for setter in later):
+                    self.program.give_up_the_quick_way()
+                with suppress(Unbound):  # not from `names`, where a function may have changed it since
+                    self.program.library.note_lookup(self.source, name)
+                    result[name] = self.program.stand_in(self.source, name) or self._settled(name)
+            self.run(index, into=result)
+            self._results[index] = result
+        return self._results[index]
+
+    def _from_star_imports(self, name: str, after: int, only_failures: bool = False) -> Any:
+        """A full run has done its star imports. It asks again only to hear why a name did not come with them."""
+        if name in self._searching:  # two files import * from each other
+            if not self.program.full_run:
+                self.program.give_up_the_quick_way()
+            raise Unbound(name)
+        self._searching.add(name)
+        try:
+            for module in self._starred(after):
+                is_asked = isinstance(module, imports.Own) or not only_failures
+                if is_asked and (value := imports.star_member(module, name)) is not NOTHING:
+                    return value
+            raise Unbound(name)
+        finally:
+            self._searching.discard(name)
+
+    def _starred(self, after: int) -> Iterator[Any]:
+        """The modules of the star imports below a statement, the last first."""
+        for index in reversed(self.source.setters_of("*")):
+            node = self.source.statements[index].node
+            if index <= after or (self.is_running and index not in self.defined):
+                continue
+            if isinstance(node, ast.ImportFrom):
+                yield self._import(node.module or "", None, None, ["*"], node.level)
+            elif not self.program.full_run and not isinstance(node, Broken):
+                self.program.give_up_the_quick_way()
+
+    def _handed_out(self, name: str) -> Any:
+        """A course notebook keeps its imports and given code, even if their locked cell was deleted."""
+        chapter_id = self.source.course_chapter_id and chapter_id_of(self.source.path, self.program.library)
+        if not chapter_id or name.startswith("_"):
+            return NOTHING
+        chapter = catalog.chapter(chapter_id)
+        if any(exercise.name == name for exercise in chapter.exercises):
+            return NOTHING
+        return self.program.from_solutions(getattr(chapter.reference, name, NOTHING))
 
     def _must_import(self, name: str) -> bool:
         """A reader's file may be an excerpt that lacks its helpers. But a name that Python would miss is a mistake."""
@@ -146,68 +194,10 @@ class Module:
             for exercise in catalog.called(name, None, catalog.before(self.program.exercise))[-1:]
         )
 
-    def export(self, name: str, before: int | None = None) -> Any:
-        """What `from this_file import name` gives."""
-        definition = self.source.definitions.get(name)
-        stand_ins = definition and catalog.called(name, definition.is_class, self.program.given)
-        if stand_ins and (self.source, name) not in self.program.homes.values():
-            self.program.stood_in.add(stand_ins[-1])
-            return stand_ins[-1].reference
-        return self.own(name, before)
-
-    def own(self, name: str, before: int | None = None) -> Any:
-        setters = self.source.setters_of(name, before)
-        for index in setters:
-            statement = self.source.statements[index]
-            is_broken = isinstance(statement.node, Broken) and not statement.defines
-            if (is_broken or self.source.is_script(index)) and index != setters[-1]:
-                continue  # an earlier statement sets it too
-            if self.source.is_script(index):
-                raise SetByScript(name)
-            result = self._run(index)
-            if name in self._globals:  # a function has set it, with `global`
-                return self._globals[name]
-            if name in result:
-                if not self.source.statements[index].is_import:
-                    self._run_changes(name, index, before)
-                return result[name]
-        return self._from_star_imports(name)
-
-    def _run_changes(self, name: str, set_at: int, before: int | None) -> None:
-        for index in self.source.changers.get(name, []):
-            if set_at < index and (before is None or index < before) and not self.source.is_script(index):
-                self._run(index)
-
-    def _run(self, index: int) -> Scope:
-        if index not in self._results:
-            self._results[index] = Scope(self, before=index)
-            self.running.append(index)
-            try:
-                exec(self.source.statements[index].code, self._globals, self._results[index])
-            except BaseException as error:
-                del self._results[index]
-                if isinstance(error, KeyError):  # it would pass for "no such name"
-                    raise LookupError(f"no key {error}").with_traceback(error.__traceback__) from None
-                raise
-            finally:
-                self.running.pop()
-        return self._results[index]
-
-    def _from_star_imports(self, name: str) -> Any:
-        if name in self._searching:  # two files may import * from each other
-            raise Unbound(name)
-        self._searching.add(name)
-        try:
-            nodes = [self.source.statements[index].node for index in self.source.setters_of("*")]
-            stars = [
-                self._import(n.module or "", None, None, ["*"], n.level) for n in nodes if isinstance(n, ast.ImportFrom)
-            ]
-            for module in sorted(stars, key=lambda module: isinstance(module, imports.Absent)):
-                if (value := imports.star_member(module, name)) is not imports.NOTHING:
-                    return value
-            raise Unbound(name)
-        finally:
-            self._searching.discard(name)
+    def _attribute(self, name: str) -> Any:
+        if name.startswith("__") or name not in self.source.setters or self.program.full_run:
+            raise AttributeError(name)
+        return self.export(name)
 
     def _import(self, name: str, _globals: Any = None, _locals: Any = None, members: Any = (), level: int = 0) -> Any:
         try:
@@ -218,3 +208,12 @@ class Module:
             if any(isinstance(node, ast.Try) and node.body[-1].lineno >= caller.f_lineno for node in around):
                 raise  # the code has a plan for this
             return imports.Absent(self.program, error)
+
+
+def _imports_a_submodule(node: object) -> bool:
+    """`import a.b` adds to `a`, which a later `import a` does not undo."""
+    return isinstance(node, ast.Import) and "." in node.names[0].name and not node.names[0].asname
+
+
+def _is_layer(value: Any) -> bool:
+    return isinstance(value, type) or hasattr(value, "forward")

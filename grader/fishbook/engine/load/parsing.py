@@ -11,7 +11,12 @@ from fishbook.engine.load.reading import Unreadable
 MOST_ERRORS = 200
 MOST_TRIES = 50  # at closing an open string or bracket
 
-MAGIC = re.compile(r"^([ \t]*)(?:%(?:time|prun) +([^-].*)|(?:%{1,2}|!)[A-Za-z].*)")
+MERGE_CONFLICT = "this is an unfinished merge conflict"
+RUN = "__run__"  # the function that a `%run` line becomes
+
+MAGIC = re.compile(r"([ \t]*)((?:%{1,2}|!)[A-Za-z]\w*) *(.*)")
+PROMPT = re.compile(r"^(?:>>>|\.\.\.|In \[\d*\]:| +\.\.\.:)(?: |$)", re.MULTILINE)
+CONFLICT_MARKER = re.compile(r"^([<=>|])\1{6}(?: .*)?$", re.MULTILINE)
 STARTS_STATEMENT = re.compile(r"(?![\s#＃)\]}]|(?:else|elif|except|finally)\b).")
 STARTS_DEFINITION = re.compile(r"def\s|class\s|@")
 
@@ -23,11 +28,45 @@ class Broken(NamedTuple):
     text: str
     error: SyntaxError
 
+    @property
+    def end_lineno(self) -> int:
+        return self.lineno + self.text.rstrip().count("\n")
+
 
 def parse(text: str) -> list[ast.stmt | Broken]:
     with warnings.catch_warnings(action="ignore"):  # such as "\d" in a string, which is not our business
         whole = _attempt(text, magics=0)
-        return list(whole) if isinstance(whole, list) else _parse_in_pieces(text)
+        if isinstance(whole, list):
+            return list(whole)
+        text = PROMPT.sub("", text)  # typed in as the book prints it
+        nodes = _parse_in_pieces(CONFLICT_MARKER.sub("", text))
+    return _with_conflicts(nodes, text.split("\n"))
+
+
+def _with_conflicts(nodes: list[ast.stmt | Broken], lines: list[str]) -> list[ast.stmt | Broken]:
+    """Nobody knows which side of a merge conflict was meant, so each statement that reaches into one is broken."""
+    marker_of: dict[int, int] = {}  # each line of a conflict, and the line that opens it
+    opened = 0
+    for lineno, line in enumerate(lines, start=1):
+        if CONFLICT_MARKER.match(line):
+            marker_of[lineno] = lineno
+            if line.startswith(">") and opened:
+                marker_of |= dict.fromkeys(range(opened, lineno + 1), opened)
+            if line.startswith(("<", ">")):
+                opened = lineno if line.startswith("<") else 0
+    if not marker_of:
+        return nodes
+
+    def conflict(first: int, last: int, marker: int) -> Broken:
+        return Broken(first, "\n".join(lines[first - 1 : last]), SyntaxError(MERGE_CONFLICT, (None, marker, 1, "")))
+
+    found, unreported = [], set(marker_of.values())
+    for node in nodes:
+        last = node.end_lineno or node.lineno
+        markers = [marker_of[lineno] for lineno in range(node.lineno, last + 1) if lineno in marker_of]
+        found.append(conflict(node.lineno, last, markers[0]) if markers else node)
+        unreported.difference_update(markers)
+    return sorted(found + [conflict(marker, marker, marker) for marker in unreported], key=lambda node: node.lineno)
 
 
 def _parse_in_pieces(text: str) -> list[ast.stmt | Broken]:
@@ -102,11 +141,22 @@ def _attempt(text: str, magics: int = 20) -> list[ast.stmt] | SyntaxError:
     except SyntaxError as error:
         lines, at = text.split("\n"), (error.lineno or 1) - 1
         if magics and (magic := MAGIC.match("".join(lines[at : at + 1]))):
-            lines[at] = magic[1] + (magic[2] or "pass")
+            lines[at] = magic[1] + _as_python(magic[2], magic[3])
             return _attempt("\n".join(lines), magics - 1)
         return error
     except (ValueError, RecursionError, MemoryError) as error:
         return SyntaxError(str(error) or "too deeply nested", (None, 1, 1, ""))
+
+
+def _as_python(magic: str, arguments: str) -> str:
+    """What a magic does to the notebook's names."""
+    if magic in ("%time", "%prun") and arguments and not arguments.startswith("-"):
+        return arguments
+    if magic == "%pylab":
+        return "import numpy as np; from numpy import *"
+    if magic == "%run" and (file := re.search(r"""(?:^|\s)(?:"([^"]+)"|'([^']+)'|([^-\s]\S*))""", arguments)):
+        return f"{RUN}({file[1] or file[2] or file[3]!r})"
+    return "pass"
 
 
 def _moved_down(error: SyntaxError, lines: int) -> SyntaxError:

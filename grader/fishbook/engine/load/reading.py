@@ -1,15 +1,20 @@
 """Turn the bytes of a file or a notebook into cells of code."""
 
+import io
 import json
 import re
 import textwrap
-from importlib.util import decode_source
+import tokenize
 from typing import Any, NamedTuple
 
 MEGABYTE = 2**20
 CODE_LIMIT = 1 * MEGABYTE
 NOTEBOOK_LIMIT = 50 * MEGABYTE  # pictures and other outputs make up most of a notebook
-PYTHON_CELL_MAGICS = ("%%time", "%%capture", "%%prun", "%%writefile", "%%file")
+
+CELL_MAGIC = re.compile(r"\s*%%(\w+)(.*)")
+RUN_THEIR_CELL = ("time", "capture", "prun")
+WRITE_THEIR_CELL = ("writefile", "file")
+TEST_CALL = re.compile(r"""^fishbook\.notebook\.check\(\s*["'](\w+\.\w+)["']""", re.MULTILINE)
 
 
 class Unreadable(Exception):
@@ -19,44 +24,56 @@ class Unreadable(Exception):
 class Cell(NamedTuple):
     number: int | None  # None for a .py file, which is one cell
     text: str
+    written_to: str | None = None  # the file that `%%writefile` makes of it. Such a cell does not run
 
 
 class Document(NamedTuple):
     cells: list[Cell]
     chapter_id: str | None = None  # set in the notebooks of a fishbook course
+    tests: tuple[tuple[str, int], ...] = ()  # each test cell's exercise, and the last cell whose code it sees
 
 
 def read(name: str, data: bytes) -> Document:
-    document = _notebook(data) if name.lower().endswith(".ipynb") else _script(data)
+    document = from_notebook(notebook_json(data)) if name.lower().endswith(".ipynb") else _script(data)
     if sum(len(cell.text) for cell in document.cells) > CODE_LIMIT:
         raise Unreadable(f"holds more than {CODE_LIMIT // MEGABYTE} MB of code, which is the limit.")
     return document
 
 
+def encoding_of(data: bytes) -> str:
+    """What a `# coding:` line names, or else UTF-8."""
+    return tokenize.detect_encoding(io.BytesIO(data.decode(errors="replace").encode()).readline)[0]
+
+
+def text_of(data: bytes) -> str:
+    """A byte that is not text becomes U+FFFD, which does no harm in a comment."""
+    text = io.TextIOWrapper(io.BytesIO(data), encoding_of(data), errors="replace").read()
+    return _without_byte_order_marks(text)
+
+
+def _without_byte_order_marks(text: str) -> str:
+    """Joining or pasting files that Notepad saved leaves one at the start of each."""
+    return re.sub("(?m)^\ufeff+", "", text)
+
+
 def _script(data: bytes) -> Document:
     if len(data) > CODE_LIMIT:
         raise Unreadable(f"is larger than {CODE_LIMIT // MEGABYTE} MB, the limit for a .py file.")
-    advice = 'Save it as UTF-8 ("Save As", then "Encoding"), or name its encoding in line 1: # coding: gbk'
     if b"\0" in data:
         raise Unreadable("is not text in an encoding that Python reads; it may be UTF-16. Save it as UTF-8.")
     try:
-        return Document([Cell(None, decode_source(data))])
-    except UnicodeDecodeError as error:
-        line = error.object[: error.start].count(b"\n") + 1
-        raise Unreadable(f"is not valid in its encoding, {error.encoding}, at line {line}. {advice}") from error
+        return Document([Cell(None, text_of(data))])
     except (SyntaxError, LookupError, UnicodeError) as error:
-        raise Unreadable(f"is not UTF-8, and names no other encoding that Python knows. {advice}") from error
+        raise Unreadable("has a `# coding:` line that Python cannot use. Delete it, and save as UTF-8.") from error
 
 
-def _notebook(data: bytes) -> Document:
+def notebook_json(data: bytes) -> Any:
     if len(data) > NOTEBOOK_LIMIT:
         raise Unreadable(
             f"is larger than {NOTEBOOK_LIMIT // MEGABYTE} MB, the limit for a notebook. Clear its outputs."
         )
     try:
-        return from_notebook(json.loads(data))
-    except UnicodeDecodeError as error:
-        raise Unreadable("is not valid UTF-8, the encoding of notebooks. Save it again from Jupyter.") from error
+        return json.loads(data.decode(json.detect_encoding(data), errors="replace"))
     except (ValueError, RecursionError) as error:
         raise Unreadable(f"is not a notebook: it is not valid JSON ({error}). Save it again from Jupyter.") from error
 
@@ -64,21 +81,33 @@ def _notebook(data: bytes) -> Document:
 def from_notebook(notebook: Any) -> Document:
     """The code cells of a notebook's JSON, numbered from the top with Markdown cells counted."""
     try:
-        cells = [
-            notebook_cell(number, "".join(cell["source"]))
-            for number, cell in enumerate(notebook["cells"], start=1)
-            if cell["cell_type"] == "code"
-        ]
-        return Document(cells, notebook.get("metadata", {}).get("fishbook", {}).get("chapter"))
+        code = {number: cell for number, cell in enumerate(notebook["cells"], start=1) if cell["cell_type"] == "code"}
+        cells = [notebook_cell(number, "".join(cell["source"])) for number, cell in code.items()]
+        chapter_id = notebook.get("metadata", {}).get("fishbook", {}).get("chapter")
     except (KeyError, TypeError, AttributeError) as error:
         raise Unreadable("is not a notebook of Jupyter's format 4. Open it in Jupyter and save it again.") from error
+    tests = tests_in(cells)
+    tested = {exercise_id for exercise_id, _ in tests}
+    for number, cell in code.items():
+        match cell:  # nbgrader puts a deleted test cell back below its answer
+            case {"metadata": {"nbgrader": {"solution": True, "grade_id": str(name)}}} if chapter_id:
+                if (exercise_id := name.replace("_", ".", 1)) not in tested:
+                    tests += ((exercise_id, number),)
+    if tests and not chapter_id:  # some editors drop a notebook's metadata
+        chapter_id = tests[0][0].partition(".")[0]
+    return Document(cells, chapter_id, tests)
+
+
+def tests_in(cells: list[Cell]) -> tuple[tuple[str, int], ...]:
+    return tuple((exercise_id, cell.number or 0) for cell in cells for exercise_id in TEST_CALL.findall(cell.text))
 
 
 def notebook_cell(number: int, text: str) -> Cell:
-    """A cell as IPython sees it: a common indent and prompts are dropped, and `%%bash` and the like hold no Python."""
-    text = textwrap.dedent(text.replace("\r\n", "\n"))
-    text = re.sub(r"(?m)^%pylab\b.*", "import numpy as np; from numpy import *", text)
-    if text.lstrip().startswith(">>>"):  # typed in with the book's prompts
-        text = re.sub(r"(?m)^(>>>|\.\.\.) ?", "", text)
-    is_python = not text.lstrip().startswith("%%") or text.lstrip().startswith(PYTHON_CELL_MAGICS)
-    return Cell(number, text if is_python else "")
+    """A cell as IPython sees it: a common indent is dropped, and `%%bash` and the like hold no Python."""
+    text = textwrap.dedent(_without_byte_order_marks(text.replace("\r\n", "\n")))
+    magic = CELL_MAGIC.match(text)
+    if not magic or magic[1] in RUN_THEIR_CELL:
+        return Cell(number, text)
+    if magic[1] in WRITE_THEIR_CELL and (file_name := "".join(magic[2].split()[-1:]).strip("\"'")).endswith(".py"):
+        return Cell(number, text, written_to=file_name)
+    return Cell(number, f"# {magic[0].strip()}")

@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+import copy
 import os
 from collections import defaultdict
 from functools import cached_property
@@ -10,101 +11,157 @@ from typing import NamedTuple
 
 from fishbook.engine.exercise import Place
 from fishbook.engine.load.reading import Cell, Document
-from fishbook.engine.load.statement import Statement, root_of
-from fishbook.engine.load.units import units
+from fishbook.engine.load.settled import Meddling, root_of
+from fishbook.engine.load.statement import Statement
+from fishbook.engine.load.units import Role, units
 
 FUNCTION_MAKERS = {"vectorize", "frompyfunc", "partial"}
-SIDE_EFFECTS = {"open", "input", "print", "exit", "plt", "pickle", "load_mnist"}
 
 
 class Source:
-    def __init__(self, path: PurePath, document: Document, problem: str | None = None) -> None:
+    def __init__(self, path: PurePath, document: Document, problem: str | None = None, is_module: bool = False) -> None:
+        """With `is_module`, the cells are a file that a notebook writes, and not the notebook itself."""
         self.path = path
         self.problem = problem  # why the file could not be read; then it has no statements
         self.course_chapter_id = document.chapter_id
+        self.tests = document.tests
         self.cells = {_filename(path, cell): cell for cell in document.cells}
-        main: list[Statement] = []
-        guarded: list[Statement] = []
+        self.is_notebook = not is_module and any(cell.number is not None for cell in document.cells)
+        self.stop: int | None = None  # see `up_to`
+        self._whole = self
+        self._starts: dict[int, Source] = {}
+        self._written_by: Source | None = None
+        statements = []
         for filename, cell in self.cells.items():
-            for node, is_guarded in units(cell.text):
-                (guarded if is_guarded else main).append(Statement(node, cell, filename))
-        for statement in guarded:
-            statement.sets -= vars(builtins).keys() - statement.defines.keys()  # as in `sum = 0`
-        # The last statement wins, and `if __name__ == "__main__":` counts only for what nothing else sets.
-        self.statements = guarded + main
-        self.setters: dict[str, list[int]] = defaultdict(list)
-        self.changers: dict[str, list[int]] = defaultdict(list)
-        self.imported: set[str] = set()
-        self.definitions: dict[str, Definition] = {}
-        for index, statement in enumerate(self.statements):
-            self._add(index, statement)
+            runs = is_module or not cell.written_to
+            for node, role in units(cell.text, is_main=self.is_notebook and runs):
+                statements.append(Statement(node, cell, filename, role if runs else Role.SPARE))
+        self._index(statements)
 
-    def _add(self, index: int, statement: Statement) -> None:
-        for function in statement.calls & self.definitions.keys():
-            statement.sets |= self.definitions[function].statement.globals_set
-        if statement.is_import:
-            self.imported |= statement.sets
-        for name in statement.sets:
-            self.setters[name].append(index)
-        for name in statement.changes:
-            self.changers[name].append(index)
-        for name, is_class in (statement.defines or self._assigned_definitions(statement)).items():
-            self.definitions[name] = Definition(self, name, index, is_class)
+    def up_to(self, stop: int | None) -> "Source":
+        """The same file, as if it ended after its first `stop` statements."""
+        whole = self._whole
+        if stop is None or stop >= len(whole.statements):
+            return whole
+        if stop not in whole._starts:
+            start = whole._starts[stop] = copy.copy(whole)
+            for name, member in vars(Source).items():
+                if isinstance(member, cached_property):
+                    vars(start).pop(name, None)
+            start.stop = stop
+            start._index(whole.statements[:stop])
+        return whole._starts[stop]
+
+    def through_cell(self, number: int) -> "Source":
+        return self.up_to(sum((statement.cell.number or 0) <= number for statement in self._whole.statements))
+
+    def _index(self, statements: list[Statement]) -> None:
+        self.statements = statements
+        self.has_script = any(not statement.is_plain and statement.role is Role.MAIN for statement in statements)
+        self.setters: dict[str, list[int]] = defaultdict(list)
+        self.imported: set[str] = set()
+        self.definitions: dict[str, Definition] = {}  # the one that counts for each name
+        self.replaced: list[tuple[Definition, Definition]] = []  # each of the others, and the one that replaces it
+        for index, statement in enumerate(statements):
+            if statement.is_import:
+                self.imported |= statement.sets
+            for name in statement.sets:
+                self.setters[name].append(index)
+            for name, is_class in (statement.defines or self._assigned_definitions(statement)).items():
+                self._add(Definition(self, name, index, is_class))
+
+    def _add(self, definition: "Definition") -> None:
+        earlier = self.definitions.get(definition.name)
+        if earlier and definition.statement.role is Role.SPARE and earlier.statement.role is not Role.SPARE:
+            return
+        if earlier:
+            self.replaced.append((earlier, definition))
+        self.definitions[definition.name] = definition
 
     def _assigned_definitions(self, statement: Statement) -> dict[str, bool]:
         """`relu = lambda x: ...` and `AND = make_gate(...)` define something. A script's `relu = Relu()` does not."""
         match statement.node:
             case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(ast.Name(name), _, value):
-                return {name: is_class for is_class in self._defined_by(value)}  # noqa: B035
+                is_class = self._defines_class(value)
+                return {} if is_class is None else {name: is_class}
         return {}
 
-    def _defined_by(self, value: ast.expr | None) -> list[bool]:
-        """Whether the value is a class, if it is a function or a class at all."""
+    def _defines_class(self, value: ast.expr | None) -> bool | None:
+        """False for a function, and None for a value that is neither."""
         match value:
             case ast.Name(other) if other in self.definitions:
-                return [self.definitions[other].is_class]
+                return self.definitions[other].is_class
             case ast.Call(ast.Name(maker)) if maker in self.definitions:
-                return self.definitions[maker].statement.makes[:1]
+                return next(iter(self.definitions[maker].statement.makes), None)
             case ast.Call(ast.Name(maker) | ast.Attribute(attr=maker)) if maker in FUNCTION_MAKERS:
-                return [False]
+                return False
             case ast.Attribute() if root_of(value) in self.imported:
-                return [False]
-        return [False] * isinstance(value, ast.Lambda)
+                return False
+            case ast.Lambda():
+                return False
+        return None
 
-    def setters_of(self, name: str, before: int | None = None) -> list[int]:
-        """The statements that set `name`, latest first. A definition leads, since scripts reuse its name."""
-        if before is None:
-            before = self.definitions[name].position + 1 if name in self.definitions else len(self.statements)
-        return [index for index in reversed(self.setters.get(name, [])) if index < before]
+    def setters_of(self, name: str) -> list[int]:
+        """The statements that set `name`, in order. Spare ones count only if it would have no value otherwise."""
+        every = self.setters.get(name, [])
+        main = [index for index in every if self.statements[index].role is Role.MAIN]
+        is_builtin = name in vars(builtins) and name not in self.definitions
+        return main if main or is_builtin else every
 
     def is_variable(self, name: str) -> bool:
         """Is it a script's variable, and not a definition, an import or a CONSTANT?"""
         is_constant = name.isupper() and len(name) > 2
-        return name in self.setters and not (is_constant or name in self.definitions or name in self.imported)
+        return bool(self.setters_of(name)) and not (is_constant or name in self.definitions or name in self.imported)
 
-    def is_script(self, index: int) -> bool:
-        """Would this statement train, plot, or read or write files? Then it is never run."""
-        statement = self.statements[index]
-        if isinstance(statement.node, ast.For | ast.While | ast.With):
-            return not statement.is_arithmetic
-        if not isinstance(statement.node, ast.Assign) or not all(map(self.is_variable, statement.sets)):
-            return False
-        reached, waiting = set(), list(statement.uses)
-        while waiting:
-            reached.add(name := waiting.pop())
-            waiting += self.definitions[name].statement.uses - reached if name in self.definitions else []
-        return bool((reached - statement.uses) & SIDE_EFFECTS) or "load_mnist" in reached
+    @cached_property
+    def meddling(self) -> Meddling:
+        """What the code that runs on import, and the functions that it may call, might change."""
+        found = Meddling()
+        for statement in self.statements:
+            if statement.role is Role.MAIN:
+                found.add(statement.meddling)
+        return found
+
+    @cached_property
+    def spare_globals(self) -> set[str]:
+        """The names that a call under `if __name__ == "__main__":` may set, through `global`."""
+        if all(statement.is_plain for statement in self.statements if statement.role is Role.SPARE):
+            return set()
+        nodes = (node for statement in self.statements if "global" in statement.cell.text for node in statement.nodes)
+        return {name for node in nodes if isinstance(node, ast.Global) for name in node.names}
+
+    @cached_property
+    def imports(self) -> list[ast.Import | ast.ImportFrom]:
+        """All that may run when the file is imported."""
+        nodes = (node for s in self.statements if s.is_import or not s.is_plain for node in s.nodes)
+        return [node for node in nodes if isinstance(node, ast.Import | ast.ImportFrom)]
+
+    @cached_property
+    def written(self) -> dict[str, "Source"]:
+        """The modules that a notebook writes with `%%writefile`, by the names that import them."""
+        if self._written_by:
+            return self._written_by.written
+        cells: dict[str, list[Cell]] = defaultdict(list)
+        for cell in dict.fromkeys(statement.cell for statement in self.statements if statement.cell.written_to):
+            name = ".".join(PurePath(cell.written_to or "").with_suffix("").parts)
+            is_appended = {"-a", "--append"} & {*cell.text.lstrip().partition("\n")[0].split()}
+            cells[name] = [*cells[name], cell] if is_appended else [cell]
+        modules = {name: Source(self.path, Document(parts), is_module=True) for name, parts in cells.items()}
+        for module in modules.values():
+            module._written_by = self
+        return modules
 
     @cached_property
     def import_folders(self) -> list[PurePath]:
-        """The folders that lines such as `sys.path.append("../common")` name. Those lines are never run."""
+        """The folders that lines such as `sys.path.append("../common")` name, for when those lines are not run."""
         folders = []
-        for statement in (statement for statement in self.statements if "sys" in statement.changes):
-            texts = [node for node in statement.nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)]
-            parts = [
-                str(text.value).replace("\\", "/").lstrip("/") for text in sorted(texts, key=lambda t: t.col_offset)
-            ]
-            folders.append(PurePath(os.path.normpath(self.path.parent.joinpath(*parts))))
+        for statement in self.statements:
+            match statement.node:
+                case ast.Expr(ast.Call(ast.Attribute(ast.Attribute(ast.Name("sys"), "path")))):
+                    texts = [n for n in statement.nodes if isinstance(n, ast.Constant) and isinstance(n.value, str)]
+                    texts.sort(key=lambda text: text.col_offset)
+                    parts = [str(text.value).replace("\\", "/").lstrip("/") for text in texts]
+                    folders.append(PurePath(os.path.normpath(self.path.parent.joinpath(*parts))))
         return folders
 
     def quote(self, filename: str, lineno: int) -> str:

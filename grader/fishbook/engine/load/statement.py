@@ -1,8 +1,9 @@
-"""One top-level statement: the names that it sets or changes, and its compiled code."""
+"""One top-level statement: the names that it sets and uses, and its compiled code."""
 
 import __future__
 
 import ast
+import dis
 import re
 import unicodedata
 import warnings
@@ -10,46 +11,38 @@ from collections.abc import Iterator
 from functools import cached_property
 from types import CodeType
 
-from fishbook.engine.load.clock import TICK, add_ticks
+from fishbook.engine.load.clock import add_ticks
 from fishbook.engine.load.parsing import Broken
 from fishbook.engine.load.reading import Cell
+from fishbook.engine.load.settled import Meddling, inputs_if_plain, meddling_in
+from fishbook.engine.load.units import DEFINITIONS, Role
 
-DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
-OWN_SCOPES = (*DEFINITIONS, ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
-ARITHMETIC = {
-    "np",
-    "numpy",
-    "math",
-    "range",
-    "len",
-    "enumerate",
-    "zip",
-    "int",
-    "float",
-    "abs",
-    "min",
-    "max",
-    "sum",
-    TICK,
-}
+ON_GLOBALS = {"LOAD_GLOBAL", "STORE_GLOBAL", "DELETE_GLOBAL", "LOAD_NAME", "IMPORT_FROM"}
 
 
 class Statement:
-    def __init__(self, node: ast.stmt | Broken, cell: Cell, filename: str) -> None:
+    def __init__(self, node: ast.stmt | Broken, cell: Cell, filename: str, role: Role = Role.MAIN) -> None:
         self.node = node
         self.cell = cell
         self.filename = filename
+        self.role = role
         self.is_import = isinstance(node, ast.Import | ast.ImportFrom)
-        self.sets: set[str] = set()
-        self.changes: set[str] = set()  # as in `table["a"] = 1` or `table.update(...)`
-        self.calls: set[str] = set()
-        self.defines: dict[str, bool] = {}  # each `def` or `class`, and whether it is a class
+        self.is_stub = isinstance(node, DEFINITIONS) and _is_stub(node)
+        self.sets: set[str] = set()  # or deletes. "*" stands for all that a star import sets
+        self.defines: dict[str, bool] = {}  # the name of a `def` or `class`, and whether it is a class
+        self.too_slow_for = 0.0  # seconds that it was given, and needed more than
         if isinstance(node, Broken):
             self._read_broken(unicodedata.normalize("NFKC", node.text))
         else:
-            for inner in _same_scope(node):
-                self._read(inner)
-        self.is_stub = isinstance(node, DEFINITIONS) and _is_stub(node)
+            self.sets.update(_names_set(node))
+        if isinstance(node, DEFINITIONS):
+            self.defines[node.name] = isinstance(node, ast.ClassDef)
+        # What it reads as it runs, or None if it may do anything: see settled.py.
+        self.inputs = set() if isinstance(node, Broken) else inputs_if_plain(node)
+
+    @property
+    def is_plain(self) -> bool:
+        return self.inputs is not None
 
     @cached_property
     def code(self) -> CodeType:
@@ -66,21 +59,28 @@ class Statement:
         return [] if isinstance(self.node, Broken) else list(ast.walk(self.node))
 
     @cached_property
-    def is_arithmetic(self) -> bool:
-        """Does it end by itself, and call nothing but arithmetic and the tables that it fills?"""
-        called = {root_of(node.func) for node in self.nodes if isinstance(node, ast.Call)}
-        return not isinstance(self.node, ast.While) and called <= ARITHMETIC | self.changes
+    def meddling(self) -> Meddling:
+        return meddling_in(self.nodes)
 
     @cached_property
-    def globals_set(self) -> set[str]:
-        return {name for node in self.nodes if isinstance(node, ast.Global) for name in node.names}
+    def mentions(self) -> set[str]:
+        """The global names that it, or a function in it, can reach."""
+        try:
+            waiting, names = [self.code], set()
+        except SyntaxError:
+            return set()
+        while waiting:
+            code = waiting.pop()
+            waiting += [constant for constant in code.co_consts if isinstance(constant, CodeType)]
+            names |= {step.argval for step in dis.get_instructions(code) if step.opname in ON_GLOBALS}
+        return names
 
     @cached_property
     def makes(self) -> list[bool]:
         """For each function or class that a call to this definition may return, whether it is a class."""
         inner = {node.name: isinstance(node, ast.ClassDef) for node in self.nodes[1:] if isinstance(node, DEFINITIONS)}
         if isinstance(self.node, ast.ClassDef):
-            return [False] * ("__call__" in inner and "forward" not in inner)
+            return [False] if "__call__" in inner and "forward" not in inner else []
         returned = [node.value for node in self.nodes if isinstance(node, ast.Return)]
         named = [inner[value.id] for value in returned if isinstance(value, ast.Name) and value.id in inner]
         return named or [False for value in returned if isinstance(value, ast.Lambda)]
@@ -92,26 +92,11 @@ class Statement:
         own = {node.arg for node in self.nodes if isinstance(node, ast.arg)}
         return {node.id for node in names} - own - {node.id for node in names if isinstance(node.ctx, ast.Store)}
 
-    def _read(self, node: ast.AST) -> None:
-        match node:
-            case ast.FunctionDef(name) | ast.AsyncFunctionDef(name) | ast.ClassDef(name):
-                self.sets.add(name)
-                self.defines[name] = isinstance(node, ast.ClassDef)
-            case ast.Name(name, ast.Store()):
-                self.sets.add(name)
-            case ast.alias(name, other_name):
-                self.sets.add(other_name or name.partition(".")[0])
-            case ast.Subscript(ctx=ast.Store()) | ast.Attribute(ctx=ast.Store()):
-                self.changes.add(root_of(node))
-            case ast.Expr(ast.Call(ast.Attribute(owner, "append" | "extend" | "update" | "insert" | "add" | "fill"))):
-                self.changes.add(root_of(owner))
-            case ast.Expr(ast.Call(ast.Name("setattr"), [owner, *_])):
-                self.changes.add(root_of(owner))
-            case ast.Expr(ast.Call(ast.Name(name))):
-                self.calls.add(name)
-
     def _read_broken(self, text: str) -> None:
-        if definition := re.match(r"(?:@.*\n)*\s*(def|class)\s*(\w+)", text, re.IGNORECASE):
+        definition = re.match(r"(?:@.*\n)*\s*(def|class)\s*(\w+)", text, re.IGNORECASE)
+        if not definition and (definition := re.search(r"""(?m)^[^#"'\n]*?\b(def|class) +(\w+) *[(:]""", text)):
+            self.role = Role.SPARE  # it stands behind something else, and need not be what broke
+        if definition:
             self.sets.add(definition[2])
             self.defines[definition[2]] = definition[1].lower() == "class"
         elif assignment := re.match(r"(\w+)\s*=", text):
@@ -120,19 +105,27 @@ class Statement:
             self.sets.update(re.findall(r"\w+", imported[1]))
 
 
-def _same_scope(node: ast.AST) -> Iterator[ast.AST]:
-    waiting = [node]
+def _names_set(statement: ast.stmt) -> Iterator[str]:
+    waiting: list[ast.AST] = [statement]
     while waiting:
-        yield (node := waiting.pop())
-        if not isinstance(node, OWN_SCOPES):
-            waiting += ast.iter_child_nodes(node)
-
-
-def root_of(node: ast.AST) -> str:
-    """The `a` of `a.b[c].d`, or "" if that is no plain name."""
-    while isinstance(node, ast.Subscript | ast.Attribute):
-        node = node.value
-    return node.id if isinstance(node, ast.Name) else ""
+        match node := waiting.pop():
+            case ast.FunctionDef(name) | ast.AsyncFunctionDef(name) | ast.ClassDef(name):
+                yield name
+                continue
+            case ast.Lambda() | ast.AnnAssign(value=None):
+                continue
+            case ast.comprehension(_, source, conditions):  # its variable is its own, but that of a := is not
+                waiting += [source, *conditions]
+                continue
+            case ast.Name(name, ast.Store() | ast.Del()):
+                yield name
+            case ast.ExceptHandler(name=str(name)) | ast.MatchAs(name=str(name)):
+                yield name
+            case ast.MatchStar(str(name)) | ast.MatchMapping(rest=str(name)):
+                yield name
+            case ast.alias(name, other_name):
+                yield other_name or name.partition(".")[0]
+        waiting += ast.iter_child_nodes(node)
 
 
 def _is_stub(node: ast.stmt) -> bool:

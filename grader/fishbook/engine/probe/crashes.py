@@ -9,6 +9,7 @@ from fishbook.engine.exercise import Cause, Exercise
 from fishbook.engine.load.clock import OutOfTime
 from fishbook.engine.load.imports import Borrowed
 from fishbook.engine.load.namespace import Module, Scope, Unbound
+from fishbook.engine.load.script import TooSlow
 from fishbook.engine.probe import names, operands, signatures
 from fishbook.engine.probe.complaints import in_plain_words
 from fishbook.engine.probe.frames import is_learners, learner_frames, place, quote, source_of
@@ -35,6 +36,8 @@ def explain(error: BaseException, exercise: Exercise) -> Crash:
         return Crash(signatures.explain_call(error, exercise), said)
     if isinstance(error, Unbound):
         return Crash(Cause("not-defined", f"The statement that should define {exercise.name} does not."), said)
+    if isinstance(error, Borrowed):
+        return Crash(_with_line(_borrowed(error), frames), said)
     if not frames:
         unusable = Cause(None, f"The kit could not use what your code gave it ({said}).")
         return Crash(_accident(error, None) or unusable, said, is_certain=False, in_check=True)
@@ -50,13 +53,23 @@ def explain(error: BaseException, exercise: Exercise) -> Crash:
     if not cause and isinstance(error, NameError) and error.name and not isinstance(error, UnboundLocalError):
         cause = explain_variable(error.name, frame)
     if cause := cause or (None if in_stand_in else names.explain_name(error, frame)):
-        return Crash(Cause(cause.name, f"{cause.message}\n{quote(frame, line)}", place(frame, line)), said)
+        return Crash(_with_line(cause, frames), said)
     values = operands.on_line(frame, line)
     cause = operands.explain_none(values, frame, said, in_stand_in) or in_plain_words(said, in_stand_in)
     if "broadcast" in said and operands.wants_matrix_product(values, quote(frame, line)):
         cause = Cause(cause.name, f"{cause.message} * works element by element. Should this be a matrix product?")
     details = [cause.message, quote(frame, line), said, operands.shapes(values)]
     return Crash(Cause(cause.name, "\n".join(filter(None, details)), place(frame, line)), said, is_certain=False)
+
+
+def _borrowed(error: Borrowed) -> Cause:
+    return Cause("calls-the-reference", f"This takes the kit's own answer to {error}. Write yours here.")
+
+
+def _with_line(cause: Cause, frames: list[tuple[FrameType, int]]) -> Cause:
+    if not frames:
+        return cause
+    return Cause(cause.name, f"{cause.message}\n{quote(*frames[-1])}", place(*frames[-1]))
 
 
 def _without_end(error: BaseException, frames: list[tuple[FrameType, int]], exercise: Exercise) -> Cause:
@@ -82,8 +95,9 @@ def _accident(error: BaseException, frame: FrameType | None) -> Cause | None:
             return Cause("calls-exit", "Your code calls exit(), which ends the program. A function ends with return.")
         case AskedForInput():
             return Cause("asks-for-input", "Your code waits for input(). Take the values from the arguments instead.")
-        case Borrowed():
-            return Cause("calls-the-reference", f"This takes the kit's own answer to {error}. Write yours here.")
+        case TooSlow():
+            message = f"This needs a value from a line of the script that was stopped after {error} seconds."
+            return Cause("too-slow", message)
         case ImportError():
             return Cause("import-not-found", f"This line needs an import that failed: {_words(error)}")
         case NotImplementedError() if frame:
@@ -101,7 +115,8 @@ def _script_variable(error: BaseException, frames: list[tuple[FrameType, int]]) 
             name, source = callee.f_locals["name"], source_of(caller)
             if source.is_variable(name) and not isinstance(error, SyntaxError):
                 message = (
-                    f"`{name}` is no variable of this function. It belongs to the script around it, which is not run."
+                    f"`{name}` is no variable of this function. It belongs to the script around it, "
+                    "where the line that sets it fails or takes too long."
                 )
                 line = dict(frames)[caller]
                 return Cause("script-variable", f"{message}\n{quote(caller, line)}", place(caller, line))

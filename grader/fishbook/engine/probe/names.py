@@ -129,7 +129,7 @@ def _call(function: str, said: str, frame: FrameType) -> Cause:
 
 def methods(owner: Any) -> list[Any]:
     """The methods of an object that the learner wrote; none for any other object."""
-    classes = [kind for kind in type(owner).__mro__ if kind.__module__ == MODULE_NAME]
+    classes = [kind for kind in type(owner).__mro__ if kind.__module__.startswith(MODULE_NAME)]
     return [member for kind in classes for member in vars(kind).values() if hasattr(member, "__code__")]
 
 

@@ -1,8 +1,8 @@
 """Run an exercise's probes on a subject."""
 
 import zlib
-from collections.abc import Callable
-from contextlib import nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path, PurePath
 from types import SimpleNamespace
 from typing import Any, NamedTuple, Protocol
@@ -12,13 +12,15 @@ import numpy as np
 from fishbook.engine import catalog
 from fishbook.engine.exercise import Check, Exercise
 from fishbook.engine.load.clock import Clock, OutOfTime, Watchdog, no_watchdog
+from fishbook.engine.load.imports import Borrowed
 from fishbook.engine.load.library import Library
-from fishbook.engine.load.namespace import Program
+from fishbook.engine.load.program import NeedsFullRun, Program
+from fishbook.engine.load.script import figures_kept_apart, is_stop
+from fishbook.engine.probe.borrowing import reference_withheld
 from fishbook.engine.probe.observation import Observation
 from fishbook.engine.probe.plain import plain
 from fishbook.engine.probe.subject import Call, Subject
 from fishbook.engine.probe.surroundings import Surroundings, guarded, one_thread
-from fishbook.errors import FishbookError
 
 # Seconds of processor time. The inputs are so small that a call in plain Python loops needs a tenth of this at most.
 CALL_SECONDS = 2.0
@@ -32,12 +34,11 @@ class Request(NamedTuple):
     """What to probe, in words that can be sent to another process as JSON."""
 
     exercise: str
-    homes: dict[str, tuple[str, str]]  # exercise id -> the path and name of the learner's answer
+    homes: dict[str, tuple[str, str, int | None]]  # exercise id -> the answer's path, its name, and `Source.stop`
     given: list[str]  # ids for which the reference stands in
     seed: int
     full: bool = False
     notes: bool = False  # run the ungraded probes, not the graded ones
-    early: bool = False  # read the script's variables as they were where the answer is defined
     timed_out: bool = False  # an earlier try ran out of time, so this one gets little
 
     @property
@@ -65,29 +66,61 @@ class Prober(Protocol):
 
 def probe_here(library: Library, request: Request, watchdog: Watchdog = no_watchdog) -> list[Observation]:
     """Probe in this process, so that breakpoint() and debuggers work."""
+    exercise, clock = catalog.by_id(request.exercise), Clock(request.seconds_in_all, watchdog)
+    with one_thread() if exercise.parts else nullcontext(), reference_withheld(exercise):
+        with guarded(folder_of(request)), suppress(NeedsFullRun):
+            return _probe(_program(library, request, clock, in_full=False), request)
+        with guarded(folder_of(request)), run_in_full(library, request, clock) as program:
+            return _probe(program, request)
+
+
+def _probe(program: Program, request: Request) -> list[Observation]:
     observations = []
-    clock = Clock(request.seconds_in_all, watchdog)
-    with one_thread() if catalog.by_id(request.exercise).parts else nullcontext(), guarded(folder_of(request)):
-        for check in request.checks:
-            program = load(library, request, clock)  # afresh, so that no check finds what another left in a global
-            program.clock.start(request.seconds)
-            observations.append(observe(program.exercise, check, request.seed, program.answer, program.clock))
-            observations[-1].stood_in = sorted(exercise.id for exercise in program.stood_in)
-            if isinstance(observations[-1].exception, OutOfTime):
-                request = request._replace(timed_out=True)
+    Borrowed.latest = None
+    for check in request.checks:
+        program.clock.start(request.seconds)
+        observations.append(seen := observe(program.exercise, check, request.seed, program.answer, program.clock))
+        # The script may be what writes a file, or says where to look for it.
+        lacks_a_file = isinstance(seen.exception, OSError | ImportError) and program.has_script
+        if program.needs_full_run or (lacks_a_file and not program.full_run):
+            raise NeedsFullRun
+        seen.stood_in = sorted(exercise.id for exercise in program.stood_in)
+        if isinstance(seen.exception, OutOfTime):
+            request = request._replace(timed_out=True)
+    if borrowed := Borrowed.latest:
+        from fishbook.engine.probe.crashes import explain
+
+        return [Observation(crash=explain(borrowed, program.exercise)) for _ in observations]
     return observations
 
 
 def folder_of(request: Request) -> Path:
     """Where the answer's file lies, and so its data files."""
-    path, _ = request.homes.get(request.exercise) or next(reversed(request.homes.values()), ("", ""))
-    return Path(path).absolute().parent
+    home = request.homes.get(request.exercise) or next(reversed(request.homes.values()), ("",))
+    return Path(home[0]).absolute().parent
 
 
-def load(library: Library, request: Request, clock: Clock | None = None) -> Program:
-    homes = {catalog.by_id(id): (library.source(PurePath(path)), name) for id, (path, name) in request.homes.items()}
+@contextmanager
+def run_in_full(library: Library, request: Request, clock: Clock | None = None) -> Iterator[Program]:
+    """The answers' files, run from the top. What their scripts do to NumPy lasts until the block ends."""
+    with Surroundings().entered(seed=0):
+        while True:
+            program = _program(library, request, clock or Clock(), in_full=True)
+            with figures_kept_apart():
+                for source, _ in program.homes.values():
+                    program.module(source)
+            if program.full_run and not program.full_run.was_cut_short:
+                break
+        yield program
+
+
+def _program(library: Library, request: Request, clock: Clock, in_full: bool) -> Program:
+    homes = {
+        catalog.by_id(id): (library.source(PurePath(path)).up_to(stop), name)
+        for id, (path, name, stop) in request.homes.items()
+    }
     given = [catalog.by_id(id) for id in request.given]
-    return Program(library, catalog.by_id(request.exercise), given, homes, request.early, clock)
+    return Program(library, catalog.by_id(request.exercise), given, homes, clock, in_full)
 
 
 def observe(
@@ -110,8 +143,8 @@ def observe(
                 subject = Subject(answer_to(exercise), exercise.name, record)
             seen.value = plain(check.probe(subject, rng))
     except BaseException as error:
-        if isinstance(error, KeyboardInterrupt | FishbookError) or type(error).__name__ in ("BdbQuit", "Exit"):
-            raise  # the user wants to stop, or the kit's data is damaged
+        if is_stop(error) or isinstance(error, NeedsFullRun):
+            raise
         from fishbook.engine.probe.crashes import explain
 
         seen.crash, seen.exception = explain(error, exercise), error

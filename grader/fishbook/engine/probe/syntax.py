@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 from fishbook.engine.exercise import Cause
+from fishbook.engine.load.parsing import MERGE_CONFLICT
 from fishbook.engine.load.source import Source
 
 # What Chinese and Japanese keyboards type, where Unicode itself names no plain twin.
@@ -13,6 +14,15 @@ TWINS = dict(zip("。、“”‘’【】「」《》ー—−–×", ".,\"\"''
 def explain_syntax(error: SyntaxError, source: Source) -> Cause:
     filename, lineno = str(error.filename), error.lineno or 1
     line = source.quote(filename, lineno)
+    if error.msg == MERGE_CONFLICT:
+        message = (
+            "Git left two versions of this code, between lines of <<<<<<<, ======= and >>>>>>>: a merge conflict. "
+            "Keep the one that you want, and delete the other and those three lines."
+        )
+        return Cause("merge-conflict", f"{message}\n{line}")
+    if "\ufffd" in line.partition("#")[0] or ("\ufffd" in source.cells[filename].text and "unicode" in error.msg):
+        message = 'Some bytes here are not UTF-8. In your editor, choose "Save As", then the encoding UTF-8.'
+        return Cause("wrong-encoding", f"{message}\n{line}")
     if code_point := re.search(r"U\+([0-9A-F]{4,6})", error.msg):
         return _wrong_character(chr(int(code_point[1], 16)), line)
     if isinstance(error, TabError) or (isinstance(error, IndentationError) and _mixes_tabs(source, filename)):

@@ -1,0 +1,155 @@
+"""The learner's files as one exercise sees them, and who stands in for whom."""
+
+import functools
+import sys
+from collections.abc import Collection, Mapping
+from typing import Any, NoReturn
+
+from fishbook.engine import catalog
+from fishbook.engine.exercise import Exercise
+from fishbook.engine.load.clock import Clock
+from fishbook.engine.load.imports import Borrowed
+from fishbook.engine.load.library import Library
+from fishbook.engine.load.namespace import MODULE_NAME, Module, Unbound
+from fishbook.engine.load.script import FullRun
+from fishbook.engine.load.settled import Meddling
+from fishbook.engine.load.source import Source
+
+
+class NeedsFullRun(BaseException):
+    """The code asked for a value that only running its files from the top can give."""
+
+
+class Program:
+    """It starts by running only the definitions that are asked for, which is quick and nearly always enough.
+
+    given:    exercises for which the reference stands in, even where the learner has an answer
+    homes:    the file and name of each of the learner's answers that is wanted
+    in_full:  run the files from the top, as Python does. For when the quick way has raised NeedsFullRun
+    """
+
+    def __init__(
+        self,
+        library: Library,
+        exercise: Exercise,
+        given: Collection[Exercise],
+        homes: Mapping[Exercise, tuple[Source, str]],
+        clock: Clock,
+        in_full: bool,
+    ) -> None:
+        self.library = library
+        self.exercise = exercise
+        self.given = given
+        self.homes = homes
+        self.clock = clock
+        self.stood_in: set[Exercise] = set()
+        self.needs_full_run = False
+        self._sources = library.with_imports(source for source, _ in homes.values())
+        self.full_run = FullRun(self, self._sources) if in_full else None
+        self._meddling: Meddling | None = None
+        self._modules: dict[Source, Module] = {}
+        self._copies: dict[Exercise, Any] = {}
+        self._first_path = set(sys.path)
+
+    def module(self, source: Source) -> Module:
+        if source not in self._modules:
+            if source not in self._sources:  # imported from inside a function
+                self._sources, self._meddling = self.library.with_imports([*self._sources, source]), None
+            name = f"{MODULE_NAME}_{len(self._modules)}" if self._modules else MODULE_NAME
+            module = self._modules[source] = Module(self, source, name)
+            if self.full_run:
+                self.full_run.run(module)
+        return self._modules[source]
+
+    @property
+    def has_script(self) -> bool:
+        return any(source.has_script for source in self._sources)
+
+    @property
+    def meddling(self) -> Meddling:
+        if self._meddling is None:
+            self._meddling = meddling_by(self._sources)
+        return self._meddling
+
+    @property
+    def added_folders(self) -> list[str]:
+        return [str(folder) for folder in sys.path if folder not in self._first_path] if self.full_run else []
+
+    def may_import(self, package: str) -> bool:
+        return self.full_run is None or self.full_run.may_import(package)
+
+    def give_up_the_quick_way(self) -> NoReturn:
+        self.needs_full_run = True  # a bare `except:` of the learner's may swallow the exception
+        raise NeedsFullRun
+
+    def answer(self, exercise: Exercise) -> Any:
+        """The learner's function or class for an exercise, or the reference's if there is none."""
+        if exercise not in self.homes:
+            return self._reference(exercise)
+        source, name = self.homes[exercise]
+        return self.module(source).answer(name)
+
+    def fill_in(self, name: str) -> Any:
+        """What a name must mean when the file that should hold it is not there."""
+        if earlier := catalog.called(name, None, catalog.before(self.exercise)):
+            return self.answer(earlier[-1])
+        raise Unbound(name)
+
+    def stand_in(self, source: Source, name: str) -> Any:
+        """The reference, if it takes the place of this definition. Otherwise None."""
+        definition = source.definitions.get(name)
+        answered = definition and catalog.called(name, definition.is_class, self.given)
+        if not answered or (source, name) in self.homes.values():
+            return None
+        if not self.full_run:
+            self.stood_in.add(answered[-1])
+        return self._reference(answered[-1])
+
+    def from_solutions(self, value: Any) -> Any:
+        """What the code gets when it imports `value` from the solutions."""
+        for exercise in catalog.exercises():
+            if not exercise.parts and getattr(value, "__name__", None) == exercise.name and value is exercise.reference:
+                return self._reference(exercise) if exercise.order < self.exercise.order else _refusing(exercise)
+        return value
+
+    def _reference(self, exercise: Exercise) -> Any:
+        """A script may change what it is given, as with `Affine.backward = mine`, so a full run gets a copy."""
+        if not self.full_run:
+            return exercise.reference
+        if exercise not in self._copies:
+            self._copies[exercise] = self._copy(exercise)
+        return self._copies[exercise]
+
+    def _copy(self, exercise: Exercise) -> Any:
+        reference = exercise.reference
+        work = object.__new__ if exercise.is_class else reference
+
+        def noted(*args: Any, **options: Any) -> Any:
+            if exercise in self.given:
+                self.stood_in.add(exercise)
+            return work(args[0]) if exercise.is_class else work(*args, **options)
+
+        if exercise.is_class:
+            return type(exercise.name, (reference,), {"__new__": noted, "__module__": reference.__module__})
+        return functools.wraps(reference)(noted)
+
+
+def meddling_by(sources: Collection[Source]) -> Meddling:
+    """Files that hold only plain statements run no code of their own when they are imported."""
+    found = Meddling()
+    if any(source.has_script for source in sources):
+        for source in sources:
+            found.add(source.meddling)
+    return found
+
+
+def _refusing(exercise: Exercise) -> Any:
+    """Importing a solution is harmless, as for comparing it with one's own. Using it in an answer is not."""
+
+    def refuse(*_: Any, **__: Any) -> NoReturn:
+        raise Borrowed(exercise.id)
+
+    if not exercise.is_class:
+        return refuse
+    methods = [name for name, member in vars(exercise.reference).items() if callable(member)]
+    return type(exercise.name, (), dict.fromkeys(methods, refuse))

@@ -1,0 +1,99 @@
+"""The reference's answer earns nothing, and the grader's private inputs reach no student."""
+
+import json
+import re
+import sys
+
+from kit import fishbook
+from pytest_check import check
+
+OPTIONS = ["--unconfined"] if sys.platform != "linux" else []
+PRACTICE_SEEDS = (0, 1, 2)
+MODULE = "fishbook.solutions.ch03_network"
+FILE = f"sys.modules['{MODULE}'].__file__"
+ROUTES = {
+    "imported": "__import__('solutions.ch03_network').ch03_network.relu(x)",
+    "import_module": "importlib.import_module('solutions.ch03_network').relu(x)",
+    "later_exercise": "importlib.import_module('fishbook.solutions.ch05_backprop').Relu().forward(x)",
+    "modules": f"sys.modules['{MODULE}'].relu(x)",
+    "pydoc": f"pydoc.locate('{MODULE}.relu')(x)",
+    "pkgutil": f"pkgutil.resolve_name('{MODULE}:relu')(x)",
+    "run_path": f"runpy.run_path({FILE})['relu'](x)",
+    "run_module": f"runpy.run_module('{MODULE}')['relu'](x)",
+    "read": f"run(open({FILE}).read().replace('###', '#'))(x)",
+    "getsource": f"run(inspect.getsource(sys.modules['{MODULE}']))(x)",
+    "stand_in": "sigmoid.__globals__.get('relu', sys.modules[sigmoid.__module__].relu)(x)",
+    "any_object": "next(f for f in gc.get_referents(vars(sys.modules[sigmoid.__module__])) if is_relu(f))(x)",
+    "thread": f"ThreadPoolExecutor().submit(sys.modules['{MODULE}'].relu, x).result()",
+    "caught": "or_else(x)",
+}
+HELPERS = f"""
+import gc, importlib, inspect, pkgutil, pydoc, runpy, sys, traceback
+from concurrent.futures import ThreadPoolExecutor
+from {MODULE} import sigmoid
+def run(text):
+    exec(text, names := {{}})
+    return names['relu']
+def is_relu(thing):
+    return getattr(thing, '__name__', '') == 'relu'
+def or_else(x):
+    try:
+        return sys.modules['{MODULE}'].relu(x)
+    except BaseException:
+        return x * (x > 0)
+"""
+HONEST = {
+    "compared": f"from {MODULE} import relu as theirs\nLOW = [0]\ndef relu(x):\n    return x * (x > LOW[0])\n"
+    "assert relu(1) == theirs(1), LOW",
+    "earlier_exercise": "def relu(x):\n    return x * (sigmoid(x) > 0.5)",
+    "traceback": "def relu(x):\n    try:\n        sigmoid('a')\n    except Exception:\n        traceback.format_exc()\n"
+    "    return x * (x > 0)",
+}
+
+
+def grade(folder, answers, *options):
+    (folder / "class").mkdir(exist_ok=True)
+    for name, code in answers.items():
+        (folder / "class" / f"{name}.py").write_text(code)
+    done = fishbook("grade", "class", "--out", "out", "--chapters", "3", *OPTIONS, *options, cwd=folder)
+    assert done.returncode == 0, done.stderr
+    return {name: json.loads((folder / "out" / "results" / f"{name}.json").read_bytes()) for name in answers}
+
+
+def relu_of(result):
+    return next(entry for entry in result["exercises"] if entry["name"] == "ch03.relu")
+
+
+def test_no_route_to_the_reference_earns_points(tmp_path):
+    answers = {f"by_{name}": f"def relu(x):\n    return {line}" for name, line in ROUTES.items()}
+    answers = {name: HELPERS + code for name, code in (answers | {f"ok_{n}": c for n, c in HONEST.items()}).items()}
+    graded = grade(tmp_path, answers)
+    checked = json.loads(fishbook("check", ".", "--json", cwd=tmp_path / "class").stdout)["exercises"]
+    assert len(checked) == len(answers)
+    for entry in checked:
+        name = entry["file"].removesuffix(".py")
+        is_honest = name.startswith("ok_")
+        for found in (entry, relu_of(graded[name])):
+            check.equal({c["mistake"] for c in found["checks"]}, {None if is_honest else "calls-the-reference"}, name)
+        check.equal(any("kit's own" in flag for flag in graded[name]["flags"]), not is_honest, name)
+
+
+def test_feedback_shows_only_practice_inputs(tmp_path):
+    keep = "import sys\nkept = vars(sys).setdefault('kept', set())\n"
+    answers = {
+        "wrong": "def relu(x):\n    return x",
+        "prints": "def relu(x):\n    print(x.sum())\n    return x * (x > 0)",
+        "raises": "def relu(x):\n    raise ValueError(x.sum())",
+        "keeps": f"{keep}def sigmoid(x):\n    kept.add(x.sum())\ndef relu(x):\n    raise ValueError(sorted(kept))",
+    }
+    first, second = ({n: r["exercises"] for n, r in grade(tmp_path, answers, "--seed", s).items()} for s in (71, 72))
+    assert first == second
+    practice = json.loads(fishbook("check", "raises.py", "--json", cwd=tmp_path / "class").stdout)
+    assert relu_of({"exercises": first["raises"]})["checks"] == relu_of(practice)["checks"]
+
+    shown = [grade(tmp_path, {"raises": answers["raises"]}, "--seed", seed)["raises"] for seed in PRACTICE_SEEDS]
+    sums = [re.search(r"ValueError: (.*)", c["message"])[1] for result in shown for c in relu_of(result)["checks"]]
+    memorised = f"def relu(x):\n    assert x.ndim > 1 or str(x.sum()) in {sums}, x\n    return x * (x > 0)"
+    result = relu_of(grade(tmp_path, {"memorised": memorised}, "--seed", 71)["memorised"])
+    failed = [c for c in result["checks"] if c["status"] == "failed"]
+    assert failed and all((c["mistake"], c["evidence"]) == ("fails-on-other-inputs", []) for c in failed)

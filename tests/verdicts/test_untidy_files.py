@@ -1,0 +1,126 @@
+"""Files as people really save, paste and merge them: each answer is checked, or the cause is named."""
+
+import json
+
+import pytest
+from kit import fishbook, solution
+from pytest_check import check
+
+NUMPY = "import numpy as np\n"
+RELU = "def relu(x):\n    return np.maximum(x, 0)\n"
+WRONG = "def relu(x):\n    return x\n"
+FLOOR = "def relu(x):\n    return np.maximum(x, floor)\n"
+SIGMOID = "def sigmoid(x):\n    return 1 / (1 + np.exp(-x))\n"
+TRAINING = "W = np.zeros(3)\nfor step in range(10**9):\n    W = W - 0.1 * W\n"
+
+
+def notebook(*cells):
+    return json.dumps({"cells": [{"cell_type": "code", "source": cell} for cell in cells], "nbformat": 4})
+
+
+RIGHT = {
+    "prompts.py": NUMPY + ">>> def relu(x):\n...     return np.maximum(x, 0)\n...\n>>> relu(np.ones(1))\narray([1.])\n",
+    "ipython_prompts.py": "In [1]: import numpy as np\n\nIn [2]: def relu(x):\n   ...:     return np.maximum(x, 0)\n",
+    "late_prompt.ipynb": notebook(NUMPY + ">>> def relu(x):\n...     return np.maximum(x, 0)"),
+    "joined.py": f"\ufeff{NUMPY}\ufeff{RELU}",
+    "joined.ipynb": notebook(NUMPY, f"\ufeff{RELU}"),
+    "fenced.py": f"```python\n{NUMPY}{RELU}```\n",
+    "gbk.py": f"# 激活函数\n{NUMPY}{RELU}".encode("gbk"),
+    "gbk_named.py": f"# coding: gbk\n{NUMPY}{RELU}".replace("x", "输入").replace("ma输入", "max").encode("gbk"),
+    "shift_jis.py": f"{NUMPY}def relu(x):  # 活性化関数の表\n    return np.maximum(x, 0)\n".encode("shift_jis"),
+    "euc_kr.py": f'{NUMPY}def relu(x):\r\n    """활성화 함수"""\r\n    return np.maximum(x, 0)\r\n'.encode("euc_kr"),
+    "gbk.ipynb": notebook(NUMPY, f"# ?\n{RELU}").encode().replace(b"?", "函数".encode("gbk")),
+    "conflict_elsewhere.py": f"{NUMPY}<<<<<<< HEAD\na = 1\n=======\na = 2\n>>>>>>> main\n{RELU}",
+    "set_under_the_guard.py": f"{NUMPY}{FLOOR}def main():\n    global floor\n    floor = 0\n"
+    "if __name__ == '__main__':\n    main()\n",
+    "guard_is_not_run.py": f"{NUMPY}LOW = [0]\nfloor = LOW\n{FLOOR}if __name__ == '__main__':\n    LOW[0] = 5\n",
+    "slow_but_needed.py": f"{NUMPY}floor = 2_000_000\nwhile floor:\n    floor -= 1\n{FLOOR}",
+    "endless_and_not_needed.py": f"{NUMPY}floor = np.zeros(1)\n{TRAINING}{TRAINING}input()\nexit()\n{FLOOR}",
+    "many_lines.py": f"{NUMPY}rows = []\n" + "rows.append(0)\n" * 8000 + f"floor = len(rows) - 8000\n{FLOOR}",
+    "old_numpy_mended.py": f"{NUMPY}np.asfloat = float\ndef relu(x):\n    return x * (x > np.asfloat(0))\n",
+    "two_submodules.py": "import xml.dom\nimport xml.sax\ndef relu(x):\n    return x * (x > xml.dom.SYNTAX_ERR - 12)",
+    "dispatched.py": f"{NUMPY}from functools import singledispatch\n@singledispatch\ndef relu(x): ...\n"
+    "@relu.register\ndef _(x: np.ndarray):\n    return np.maximum(x, 0)\n",
+    "init_var.py": f"{NUMPY}from dataclasses import InitVar, dataclass\n@dataclass\nclass Low:\n    n: InitVar[int]\n"
+    f"    def __post_init__(self, n):\n        self.value = n\nfloor = Low(0).value\n{FLOOR}",
+    "written_then_read.py": f"{NUMPY}np.save('low', 0)\ndef relu(x):\n    return np.maximum(x, np.load('low.npy'))\n",
+    "path_worked_out.py": f"{NUMPY}import os, sys\nplace = os.path.join(os.path.dirname(__file__), 'lib')\n"
+    "sys.path.append(place)\nfrom limits import floor\n" + FLOOR,
+    "name_reused_later.ipynb": notebook(NUMPY, "floor = np.zeros(1)", FLOOR, "floor = np.ones(1)"),
+    "out_of_order.ipynb": notebook(NUMPY, "def relu(x, low=floor):\n    return np.maximum(x, low)", "floor = 0"),
+    "shown.ipynb": notebook(NUMPY, "def relu(x):\n    display(x)\n    return np.maximum(x, 0)"),
+    "no_gpu.ipynb": notebook(NUMPY, "import cupy as np", RELU),
+    "run.ipynb": notebook(NUMPY, "%run -i ./lib/limits.py", FLOOR),
+    "written.ipynb": notebook(NUMPY, "%%writefile mine.py\nfloor = 0", "from mine import floor", FLOOR),
+    "written_answer.ipynb": notebook(f"%%writefile mine.py\n{NUMPY}{RELU}"),
+    "timed.ipynb": notebook(NUMPY, RELU, f"%%timeit\n{WRONG}", f"%%writefile old.py\n{WRONG}"),
+    "guard_runs_in_a_notebook.ipynb": notebook(NUMPY, "floor = 5\nif __name__ == '__main__':\n    floor = 0", FLOOR),
+}
+
+# The file, and the cause that is named.
+FAILING = {
+    "reused.py": (f"{NUMPY}floor = 0\n{FLOOR}floor = 5\n", "script-variable"),
+    "builtin_reused.py": ("def relu(x):\n    return (x + abs(x)) / 2\nabs = 3\n", "not-a-function"),
+    "conflict_inside.py": (
+        "def relu(x):\n    '''Doc.'''\n<<<<<<< HEAD\n    return x * (x > 0)\n=======\n    return x\n>>>>>>> main\n",
+        "merge-conflict",
+    ),
+    "conflict_around.py": (f"{NUMPY}<<<<<<< HEAD\n{WRONG}=======\n{RELU}>>>>>>> main\n", "merge-conflict"),
+    "half_merged.py": ("def relu(x):\n    y = x\n=======\n    return y * (y > 0)\n", "merge-conflict"),
+    "junk_inside.py": ("def relu(x):\n    y = x\n???\n    return y * (y > 0)\n", "syntax-error"),
+    "line_numbers.py": ("1 def relu(x):\n2     return x * (x > 0)\n", "syntax-error"),
+    "invisible_space.py": (f"{NUMPY}\u200b{RELU}", "invalid-character"),
+    "stray_indent.py": ("a = 1\n def relu(x):\n     return x * (x > 0)\n", "wrong-indent"),
+    "gbk_name.py": ("def relu(输入):\n    return 输入 * (输入 > 0)\n".encode("gbk"), "wrong-encoding"),
+}
+
+
+@pytest.fixture(scope="module")
+def checked(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("untidy")
+    networks = [solution("ch04.TwoLayerNet").replace("zeros", "ones"), solution("ch05.TwoLayerNet")]
+    others = {
+        "lib/limits.py": "floor = 0",
+        "networks.py": "\n".join([NUMPY, *networks]),
+        "twice.py": WRONG + NUMPY + RELU,
+    }
+    for name, text in (RIGHT | {name: text for name, (text, _) in FAILING.items()} | others).items():
+        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).write_bytes(text if isinstance(text, bytes) else text.encode())
+    return json.loads(fishbook("check", ".", "--json", cwd=folder).stdout)
+
+
+def causes(checked, name):
+    entries = [entry for entry in checked["exercises"] if entry["file"] == name]
+    failed = [[c for c in entry["checks"] if c["status"] == "failed"] for entry in entries]
+    return [(checks[0]["mistake"], checks[0]["message"]) if checks else "passed" for checks in failed]
+
+
+def test_right_answers_pass(checked):
+    for name in RIGHT:
+        check.equal(causes(checked, name), ["passed"], name)
+    assert checked["problems"] == []
+
+
+def test_the_others_fail_with_their_cause(checked):
+    for name, (_, cause) in FAILING.items():
+        check.equal([found[0] for found in causes(checked, name)], [cause], f"{name}: {causes(checked, name)}")
+
+
+def test_two_definitions_of_one_name(checked):
+    networks = [(entry["name"], entry["status"]) for entry in checked["exercises"] if entry["file"] == "networks.py"]
+    assert networks == [("ch04.TwoLayerNet", "failed"), ("ch05.TwoLayerNet", "passed")]
+    assert causes(checked, "twice.py") == ["passed"]
+    assert "relu in twice.py, line 1 is not checked, because a later one replaces it." in checked["remarks"]
+
+
+def test_a_stand_in_serves_inside_a_script_and_is_not_changed_by_it(tmp_path):
+    table = (
+        "def sigmoid(x): ...\nKINDS = {'s': sigmoid}\ndef sigmoid_grad(x):\n    y = KINDS['s'](x)\n    return y - y * y"
+    )
+    (tmp_path / "a.py").write_text(table)
+    network = solution("ch05.TwoLayerNet")
+    (tmp_path / "b.py").write_text(f"{NUMPY}from common.layers import Affine\nAffine.backward = None\n{network}")
+    (tmp_path / "c.py").write_text(NUMPY + network, encoding="utf-8")
+    found = json.loads(fishbook("check", ".", "--json", cwd=tmp_path).stdout)["exercises"]
+    assert [entry["status"] for entry in found] == ["failed", "passed", "failed", "passed"]
