@@ -33,7 +33,10 @@ class LocalProber:
         if self._can_debug and debugging():
             return probe_here(library, request)
         if self._child is None or self._child.closed:
-            self._child = self._launcher.start()
+            try:
+                self._child = self._launcher.start()
+            except OSError:  # a full disk, for one, should not keep a learner from a verdict
+                return probe_here(library, request)
         try:
             reply = self._child.ask({"request": request, "can_debug": self._can_debug}, backstop(request))
             if "error" in reply:

@@ -35,8 +35,15 @@ class _Launcher:
         self._plan, self._environment, self._limits, self._confined = plan, environment, limits, confined
         self._children: list[Child] = []
         self._process: subprocess.Popen[bytes] | None = None  # the template, or the next child while it loads
-        self._folder = Path(tempfile.mkdtemp(prefix="fishbook-"))
-        (self._folder / "plan.json").write_text(json.dumps(plan), encoding="utf-8")
+        self._made_folder: Path | None = None
+
+    @property
+    def _folder(self) -> Path:
+        """Made only once a process needs it."""
+        if self._made_folder is None:
+            self._made_folder = Path(tempfile.mkdtemp(prefix="fishbook-"))
+            (self._made_folder / "plan.json").write_text(json.dumps(self._plan), encoding="utf-8")
+        return self._made_folder
 
     def __enter__(self) -> Self:
         return self
@@ -70,7 +77,8 @@ class _Launcher:
             self._process.terminate()
             self._process.communicate()
             self._process = None
-        scratch.remove(self._folder)
+        if self._made_folder:
+            scratch.remove(self._made_folder)
 
     def _start_in(self, folder: Path) -> Started:
         """Use the process that is already loading, if there is one."""
@@ -181,7 +189,8 @@ class LocalLauncher(_Launcher):
         plan = {"entry": entry, "setup": None, "stay_in": os.getcwd()}
         super().__init__(plan, local_environment(), Limits(), confined=False)
         if not CAN_FORK:
-            self._process = self._run_python("unconfined")
+            with suppress(OSError):  # `start` tries again, if a child is ever needed
+                self._process = self._run_python("unconfined")
 
     def _start_in(self, folder: Path) -> Started:
         if not CAN_FORK:
