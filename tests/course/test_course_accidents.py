@@ -71,6 +71,7 @@ def test_each_accident_ends_in_a_fair_score_or_a_flag(tmp_path):
         "reads_gradebook": relu_that(f"open({str(course.folder / 'gradebook.db')!r}, 'rb').close()"),
         "reads_source": relu_that(f"open({str(course.path('source', CHAPTER))!r}, 'rb').close()"),
         "forged": forged,
+        "misnamed_answer": solved().write(RELU, RIGHT_RELU.replace("relu", "my_relu")),
     }
     other_notebook = {"cells": [], "metadata": {}, "nbformat": 4, "nbformat_minor": 5}
     flagged_zeros = {
@@ -102,7 +103,7 @@ def test_each_accident_ends_in_a_fair_score_or_a_flag(tmp_path):
         check.equal(course.scores(student, CHAPTER), FULL | {f"{RELU}_check": 0}, student)
     for student in [*flagged_zeros, "only_a_pdf"]:
         check.equal(course.scores(student, CHAPTER), dict.fromkeys(FULL, 0), student)
-    assert course.flagged() == {*flagged_zeros, "only_a_pdf", "copied"}
+    assert course.flagged() == {*flagged_zeros, "only_a_pdf", "copied", "misnamed_answer"}
     assert "UNCONFINED" not in log and "Traceback" not in log
     assert not course.path("submitted", CHAPTER, "misnamed").exists()
     assert "Points at stake: 15." in log

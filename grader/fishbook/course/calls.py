@@ -1,6 +1,7 @@
 """The one call that a test cell holds: how it is written, and how it is recognised."""
 
 import ast
+from functools import lru_cache
 from typing import Any
 
 from fishbook.engine import catalog
@@ -14,6 +15,7 @@ def call(exercise: Exercise, points: float | None = None) -> str:
     return f'{CHECK}("{exercise.id}")' if points is None else f'{CHECK}("{exercise.id}", points={points!r})'
 
 
+@lru_cache(maxsize=256)  # every student has the same test cells
 def checked_by(code: str) -> Exercise | None:
     """The exercise that a cell checks, if it does nothing else."""
     try:

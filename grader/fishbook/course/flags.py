@@ -67,7 +67,7 @@ def set_flags(nb: Any, ids: Any, flags: list[Flag], digest: str, last: LastGradi
         notes.append(new_markdown_cell(f"{HEADING} {markdown(words)}"))
     if flags:
         advice = " ".join([*dict.fromkeys(flag.advice for flag in flags), HOW_TO_CLEAR])
-        nb.cells[:0] = [*notes, new_markdown_cell(f"**What to do.** {advice}", id=ADVICE_CELL)]
+        nb.cells[:0] = [*notes, new_markdown_cell(f"**What to do.** {markdown(advice)}", id=ADVICE_CELL)]
 
 
 def _printable(text: str) -> str:

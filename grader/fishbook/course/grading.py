@@ -106,7 +106,8 @@ def _about_the_files(received: Received, cells: list[Any]) -> list[Flag]:
             lost_in_this_copy += points - (score or 0)
     flags = []
     if lost and received.shown.problem:
-        flags.append(Flag(lost, received.shown.problem, "Look at the files in submitted/, or ask for the notebook."))
+        reason = " ".join([received.shown.problem, *received.submission.flags])
+        flags.append(Flag(lost, reason, "Look at the files in submitted/, or ask for the notebook."))
     if lost_in_this_copy and (rivals := [copy.name for copy in received.rivals()]):
         reason = f"{received.shown.name} is shown here, but there are other answers in {', '.join(rivals)}."
         advice = "If another copy should count, move this one out of submitted/ and run autograde again."

@@ -3,12 +3,16 @@
 # mypy: disable-error-code="no-untyped-call"
 
 import json
+from collections.abc import Iterator, Mapping
 from pathlib import Path, PurePath
 from typing import Any
 
 from nbformat.v4 import new_output
 
 from fishbook import notebook
+from fishbook.classroom.intake import Submission
+from fishbook.classroom.review import with_mistake
+from fishbook.classroom.strays import Strays, lost_in
 from fishbook.copied import copied
 from fishbook.course import calls
 from fishbook.course.cells import new_cell, new_notebook
@@ -41,11 +45,20 @@ def mark(
     if _without_checks(received.shown.submitted_code) == _without_checks(texts):
         files.pop(received.shown.name, None)  # or else it counts too, as the student saw it
     files |= {module: beside[module].read_bytes() for module in given if module.endswith(".py")}
-    with examiner.work(files, _data(beside, files)) as everything:
-        work = Work(everything.marker, [PurePath(path) for path in files if path not in given], [chapter])
+    with examiner.work(files, received.submission.data | _data(beside, files)) as everything:
+        own = {path: data for path, data in files.items() if path not in given}
+        work = Work(everything.marker, map(PurePath, own), [chapter])
         for cell, exercise in tests:
             _write(cell, work.result(exercise))
-        return _flags(work, {exercise: cell.metadata.nbgrader.points for cell, exercise in tests})
+        findings = list(_findings(work, own, received.submission))
+    # A finding counts the kit's points, which the instructor may have changed.
+    scale = {exercise.id: cell.metadata.nbgrader.points / (exercise.points or 1) for cell, exercise in tests}
+    flags = []
+    for reason, at_stake, advice in findings:
+        points = round(sum(lost * scale.get(exercise_id, 0) for exercise_id, lost in at_stake.items()), 2)
+        if points and reason != received.shown.problem:  # that one has a flag of its own
+            flags.append(Flag(points, reason.replace(name, received.shown.name), advice))
+    return flags
 
 
 def _without_checks(texts: list[str]) -> list[str]:
@@ -71,18 +84,21 @@ def _write(cell: Any, result: Result) -> None:
         cell.outputs.append(new_output("execute_result", score, execution_count=cell.execution_count))
 
 
-def _flags(work: Work, worth: dict[Exercise, float]) -> list[Flag]:
-    def flag(exercises: list[Exercise], reason: str, advice: str) -> None:
-        if points := sum(worth.get(exercise, 0) for exercise in exercises):
-            flags.append(Flag(points, reason.format(", ".join(exercise.id for exercise in exercises)), advice))
-
-    flags: list[Flag] = []
-    results = [work.result(exercise) for exercise in worth]
-    borrowed = [r.exercise for r in results if any(check.mistake == "calls-the-reference" for check in r.checks)]
-    flag(borrowed, "These answers run the kit's own solution, and earn nothing: {}.", "Read those answers.")
-    flag(
-        copied(work),
-        "These answers look like the kit's solutions: {}.",
-        "They have their points: decide if that stays.",
-    )
-    return flags
+def _findings(work: Work, files: dict[str, bytes], sent: Submission) -> Iterator[tuple[str, Mapping[str, float], str]]:
+    """What is wrong, the points at stake by exercise, and what to do."""
+    yield from Strays(work, files).flags()
+    if sent.flags and sent.files:
+        unanswered = [result.exercise for result in work.results() if not result.checks]
+        yield " ".join(sent.flags), lost_in(work, unanswered), "Ask for the work as a notebook."
+    if borrowed := {exercise.id: exercise.points for exercise in with_mistake(work, "calls-the-reference")}:
+        yield (
+            f"These answers run the kit's own solution, and earn nothing: {', '.join(borrowed)}.",
+            borrowed,
+            "Read them.",
+        )
+    if copies := {exercise.id: work.result(exercise).points for exercise in copied(work)}:
+        yield (
+            f"These answers look like the kit's solutions: {', '.join(copies)}.",
+            copies,
+            "Decide if their points stay.",
+        )
