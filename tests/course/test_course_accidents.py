@@ -71,6 +71,7 @@ def test_each_accident_ends_in_a_fair_score_or_a_flag(tmp_path):
         "reads_gradebook": relu_that(f"open({str(course.folder / 'gradebook.db')!r}, 'rb').close()"),
         "reads_source": relu_that(f"open({str(course.path('source', CHAPTER))!r}, 'rb').close()"),
         "forged": forged,
+        "borrowed": relu_that("import fishbook.solutions.ch03_network as kit; return kit.relu(x)"),
         "misnamed_answer": solved().write(RELU, RIGHT_RELU.replace("relu", "my_relu")),
     }
     other_notebook = {"cells": [], "metadata": {}, "nbformat": 4, "nbformat_minor": 5}
@@ -103,7 +104,7 @@ def test_each_accident_ends_in_a_fair_score_or_a_flag(tmp_path):
         check.equal(course.scores(student, CHAPTER), FULL | {f"{RELU}_check": 0}, student)
     for student in [*flagged_zeros, "only_a_pdf"]:
         check.equal(course.scores(student, CHAPTER), dict.fromkeys(FULL, 0), student)
-    assert course.flagged() == {*flagged_zeros, "only_a_pdf", "copied", "misnamed_answer"}
+    assert course.flagged() == {*flagged_zeros, "only_a_pdf", "copied", "misnamed_answer", "borrowed"}
     assert "UNCONFINED" not in log and "Traceback" not in log
     assert not course.path("submitted", CHAPTER, "misnamed").exists()
     assert "Points at stake: 15." in log
@@ -143,5 +144,5 @@ def test_the_same_work_gets_the_same_points_and_words_from_the_kit_a_kernel_and_
     assert {f"{e['name'].replace('.', '_')}_check": e["points"] for e in checked["exercises"]} == by_kit["untidy"]
     assert kits.output("ch03_step_function_check") == kernels.output("ch03_step_function_check")
     assert f"cell [{kernels.cell('ch03_softmax')['execution_count']}]" in kits.output("ch03_softmax_check")
-    # The kit's inputs come from the private seed, so they are not the ones that a student could see and memorise.
-    assert kits.output("ch03_batch_accuracy_check") != kernels.output("ch03_batch_accuracy_check")
+    # The error quotes its input, which must be a practice input and not one from the private seed.
+    assert kits.output("ch03_batch_accuracy_check") == kernels.output("ch03_batch_accuracy_check")

@@ -78,10 +78,11 @@ def _data(beside: dict[str, Path], code: dict[str, bytes]) -> dict[str, bytes]:
 def _write(cell: Any, result: Result) -> None:
     points = cell.metadata.nbgrader.points
     # nbgrader reads the plain text. A page shows the HTML, since the verdict gives the points already.
-    score = {"text/plain": repr(notebook.score(result, points)), "text/html": "<span></span>"}
+    score = notebook.score(result, points)
+    forms = {"text/plain": repr(score), "text/html": score._repr_html_()}
     cell.outputs = [new_output("stream", name="stdout", text=notebook.verdict(result, points))]
     if result.status != "passed":  # with no result, a cell earns all that it is worth
-        cell.outputs.append(new_output("execute_result", score, execution_count=cell.execution_count))
+        cell.outputs.append(new_output("execute_result", forms, execution_count=cell.execution_count))
 
 
 def _findings(work: Work, files: dict[str, bytes], sent: Submission) -> Iterator[tuple[str, Mapping[str, float], str]]:

@@ -85,7 +85,7 @@ def _read(name: str, data: bytes) -> tuple[list[Json], str]:
         reading.read(name, data)
     except reading.Unreadable as problem:
         return [], f"{name} {problem}"
-    return json.loads(data.decode(json.detect_encoding(data), errors="replace"))["cells"], ""
+    return reading.notebook_json(data)["cells"], ""
 
 
 def files_below(folder: Path) -> dict[str, Path]:
