@@ -12,17 +12,18 @@ CHAPTERS = "2-3"
 TARGET = 4
 
 
-def main(count: int) -> None:
+def compare(count: int, own_cells: bool) -> None:
     with tempfile.TemporaryDirectory() as folder:
         kit, stock = Path(folder, "kit"), Path(folder, "stock")
-        make_class(kit, count, CHAPTERS)
+        make_class(kit, count, CHAPTERS, own_cells=own_cells)
         shutil.copytree(kit, stock)  # each starts with an empty gradebook
         with_kit = seconds(lambda: autograde(kit, CHAPTERS))
         with_stock = seconds(lambda: autograde(stock, CHAPTERS, stock=True))
         ours, theirs = scores(kit), scores(stock)
     different = [cell for cell in ours.keys() | theirs.keys() if ours.get(cell) != theirs.get(cell)]
     ratio = with_stock / with_kit
-    row(f"nbgrader autograde, {count} students, chapters {CHAPTERS}", f"{with_kit:.1f} s")
+    title = "the same with an instructor's own cells" if own_cells else f"{count} students, chapters {CHAPTERS}"
+    row(f"nbgrader autograde, {title}", f"{with_kit:.1f} s")
     row("  with nbgrader's own steps", f"{with_stock:.1f} s")
     row("  times as fast", f"{ratio:.1f}", f"at least {TARGET}", ratio >= TARGET)
     row("  scores that differ", f"{len(different)} of {len(ours)}", "none", not different)
@@ -31,4 +32,5 @@ def main(count: int) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 30)
+    for own_cells in (False, True):
+        compare(int(sys.argv[1]) if sys.argv[1:] else 30, own_cells)

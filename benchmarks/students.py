@@ -10,6 +10,7 @@ from pathlib import Path
 from timing import command
 
 from fishbook import paths, stubs
+from fishbook.course.cells import new_cell, role
 from fishbook.course.folder import CONFIG, write_course
 from fishbook.course.notebooks import cell_name
 from fishbook.engine import catalog
@@ -33,14 +34,24 @@ SLIPS = [
     ("return ", "result = "),
     ("return ", "return 1 - "),
 ]
+# An instructor's own test cells, worth 2 points each.
+OWN_CELLS = {
+    "ch02": ["assert AND(1, 1) == 1 and AND(0, 1) == 0", "float((XOR(0, 1) == 1) + (XOR(1, 1) == 0))"],
+    "ch03": [
+        "assert relu(np.array([-1.0, 2.0])).tolist() == [0, 2]",
+        "assert abs(softmax(np.ones(4)).sum() - 1) < 1e-9",
+    ],
+}
 STOCK = 'del c["Autograde"]  # nbgrader\'s own Execute\n'
 
 
-def make_class(course: Path, count: int = 30, chapters: str = "2-3", seed: int = 0) -> None:
+def make_class(course: Path, count: int = 30, chapters: str = "2-3", seed: int = 0, own_cells: bool = False) -> None:
     """Write the course, generate its assignments, and put `count` students' notebooks under submitted/."""
     chosen = catalog.chapters(chapters)
     write_course(course, chosen)
     for chapter in chosen:
+        if own_cells:
+            _add_own_cells(course / "source" / chapter.id / f"{chapter.id}.ipynb", chapter)
         command("nbgrader", "generate_assignment", chapter.id, cwd=course)()
         needed = _needed_end_to_end(chapter)
         for number in range(1, count + 1):
@@ -73,6 +84,14 @@ def scores(course: Path) -> dict[tuple[str, str, str], float]:
         return {(g.student.id, g.assignment.name, g.name): g.score for g in gradebook.db.query(Grade)}
 
 
+def _add_own_cells(path: Path, chapter: Chapter) -> None:
+    notebook = json.loads(path.read_bytes())
+    for number, code in enumerate(OWN_CELLS[chapter.id]):
+        name = f"own_{number}"
+        notebook["cells"].append(new_cell("code", code, role(name, locked=True, points=2)) | {"id": name})
+    path.write_text(json.dumps(notebook, indent=1), encoding="utf-8")
+
+
 def _needed_end_to_end(chapter: Chapter) -> set[str]:
     work = Work(Marker(), [paths.SOLUTIONS / chapter.file_name], [chapter])
     needed = [part for whole in chapter.exercises for part in work.needs(whole, map(catalog.by_id, whole.parts))]
@@ -84,9 +103,9 @@ def _answered(course: Path, chapter: Chapter, student: str, rng: random.Random, 
         json.loads((course / step / chapter.id / f"{chapter.id}.ipynb").read_bytes()) for step in ("source", "release")
     )
     for solved, cell in zip(source["cells"], notebook["cells"], strict=True):
-        role = cell["metadata"].get("nbgrader", {})
-        if role.get("solution"):
-            kind = "right" if role["grade_id"] in spared else rng.choices(["right", "wrong", "todo"], [6, 3, 1])[0]
+        about = cell["metadata"].get("nbgrader", {})
+        if about.get("solution"):
+            kind = "right" if about["grade_id"] in spared else rng.choices(["right", "wrong", "todo"], [6, 3, 1])[0]
             if kind != "todo":
                 cell["source"] = _answer("".join(solved["source"]) + "\n", student, rng, is_wrong=kind == "wrong")
     return notebook

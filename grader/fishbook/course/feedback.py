@@ -2,6 +2,7 @@
 
 # mypy: disable-error-code="import-untyped, no-untyped-call"
 
+import re
 from html import escape
 from typing import Any
 
@@ -14,6 +15,7 @@ from fishbook.course.flags import ADVICE_CELL
 HEAD = """\
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <style>
+samp { white-space: pre; font: inherit; }
 div.nbgrader_cell, div.inner_cell { min-width: 0; }
 div.nbgrader_cell .panel-heading { height: auto; overflow: hidden; overflow-wrap: anywhere; }
 div.text_cell_render { overflow-x: auto; overflow-wrap: break-word; }
@@ -28,6 +30,8 @@ div.text_cell_render { overflow-x: auto; overflow-wrap: break-word; }
 }
 </style>
 """
+# Two arrays side by side cannot be read once their rows wrap, so those rows scroll.
+ARRAY_ROW = re.compile(r'(?m)^ +(?:yours |\[)[^<>"\n]*$')
 
 
 class FeedbackPage(HTMLExporter):
@@ -46,4 +50,5 @@ class FeedbackPage(HTMLExporter):
         page, resources = super().from_notebook_node(nb, resources, **options)
         for name, label in labels.items():
             page = page.replace(f'<a href="#{name}">Test cell</a>', f'<a href="#{name}">{escape(label)}</a>')
+        page = ARRAY_ROW.sub(r"<samp>\g<0></samp>", page)
         return page.replace("</head>", f"{HEAD}</head>", 1), resources

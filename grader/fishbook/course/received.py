@@ -13,6 +13,7 @@ import nbformat
 
 from fishbook.classroom.intake import Student, read_submission
 from fishbook.classroom.intake.roster import Place
+from fishbook.classroom.review import within_limit
 from fishbook.course.cells import Json, new_notebook
 from fishbook.course.handout import Handout
 from fishbook.engine.load import reading
@@ -32,7 +33,8 @@ class Received:
     def __init__(self, folder: Path, handout: Handout, all_handouts: Sequence[Handout]) -> None:
         self.folder, self.handout = folder, handout
         everything = Place((), "", is_receipt=False)
-        self.submission = read_submission(Student("", "", {}, False, folder.resolve(), "utf-8", (everything,)))
+        student = Student(name="", slug="", lms_columns={}, late=False, source=folder.resolve(), places=(everything,))
+        self.submission = within_limit(read_submission(student))
         self.code = dict(self.submission.files)  # without the assignment's other notebooks
         copies, strangers = [], []
         for name in [name for name in self.code if name.lower().endswith(".ipynb")]:
