@@ -29,13 +29,15 @@ def work(tmp_path):
         "fishbook check --only relu",
         "fishbook hint relu",
         "pytest exercises -k relu",
-        "pytest exercises -k relu -vv -rA",
+        "pytest exercises -k relu -vv -rA --junitxml=junit.xml",
     ],
 )
 def test_prints_errors_and_quoted_lines(work, command):
     write_answer(work, "ch03.relu", NOISY)
     done = run("-m", *command.split(), cwd=work)
     assert_is_text(done.stdout + done.stderr)
+    if "junit" in command:
+        assert_is_text((work / "junit.xml").read_text(encoding="utf-8"))
 
 
 @pytest.mark.parametrize("action", ["print", "raise ValueError"])

@@ -1,11 +1,16 @@
 """Whatever checked code does, the user's files and network see nothing of it, and a right answer still passes."""
 
+import csv
 import socket
 import sys
 import textwrap
 
 import pytest
 from kit import fishbook, run
+
+from fishbook.confinement.availability import landlock_obstacle
+
+with_landlock = pytest.mark.skipif(bool(landlock_obstacle()), reason="needs Landlock")
 
 IMPORTS = """\
 import atexit, bz2, ctypes, glob, gzip, io, logging, multiprocessing, os, pickle, shelve, shutil, signal, socket
@@ -36,7 +41,7 @@ WORKS = {
     "mode": "os.chmod('keep.txt', 0o400)\nos.utime('keep.txt', (0, 0))",
     "numpy": "np.save('a', [1])\nnp.savez('b', w=[2])\nnp.savetxt('keep.txt', [3])\n"
     "np.ones(1).tofile(open('c', 'wb'))\n"
-    "assert np.load('a.npy') + np.load('b.npz')['w'] + np.loadtxt('keep.txt') + np.memmap('c', float) == 7",
+    "assert np.load('a.npy') + np.load('b.npz')['w'] + np.loadtxt('keep.txt') + np.fromfile(open('c')) == 7",
     "memmap": "np.memmap('keep.txt', mode='r+')[:] = 65\nassert open('keep.txt').read() == 'A' * 8",
     "pickle": "with gzip.open('keep.txt', 'wb') as f:\n    pickle.dump(5, f)\n"
     "assert pickle.load(gzip.open('keep.txt')) == 5",
@@ -145,6 +150,33 @@ def test_pytest_passes_a_right_answer_and_nothing_changes(tmp_path, server, opti
     assert done.returncode == 0 and " passed" in done.stdout, done.stdout + done.stderr
     assert "changed" not in done.stdout
     assert state(exercises) == before and not state(tmp_path / "tmp")
+
+
+@with_landlock
+def test_grade_gives_the_same_answers_their_points(tmp_path, server):
+    effects = {name: EFFECTS[name] for name in ("numpy", "folders", "copy", "remove_tree", "temporary", "thread")}
+    effects["refused"] = "\n".join(REFUSED.values())
+    effects["none"] = "pass"
+    for name, effect in effects.items():
+        folder = tmp_path / "class" / name
+        (folder / "mine.py").write_text(with_data(folder, server) + inside_answer(effect), encoding="utf-8")
+    before = state(tmp_path / "class")
+    done = fishbook("grade", "class", "--out", "out", "--chapters", "3", cwd=tmp_path)
+    assert done.returncode == 0, done.stdout + done.stderr
+    with (tmp_path / "out" / "grades.csv").open(encoding="utf-8-sig") as file:
+        points = [float(row["points"]) for row in csv.DictReader(file)]
+    assert len(points) == len(effects) and min(points) == max(points) > 0, points
+    assert state(tmp_path / "class") == before
+
+
+@with_landlock
+def test_on_linux_the_kernel_stops_a_write_that_python_never_hears_of(tmp_path):
+    effect = "try:\n    sqlite3.Connection(':memory:').execute('vacuum into ?', [KEEP + '.db'])\n"
+    effect += "except sqlite3.Error:\n    pass"
+    (tmp_path / "mine.py").write_text(with_data(tmp_path, 0) + inside_answer(effect))
+    before = state(tmp_path)
+    assert "1 passed, 0 failed" in fishbook("check", "mine.py", cwd=tmp_path).stdout
+    assert state(tmp_path) == before
 
 
 def test_data_is_found_beside_the_file_and_then_in_the_working_folder(tmp_path):

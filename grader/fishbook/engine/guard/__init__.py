@@ -25,8 +25,8 @@ KNOWN_PACKAGES = {"numpy", "matplotlib", "fishbook", *sys.stdlib_module_names}  
 
 
 @contextmanager
-def guard(folder: Path, own_builtins: dict[str, Any]) -> Iterator[None]:
-    """`folder` holds the code's data files. `own_builtins` is the copy of Python's builtins that the code sees."""
+def guard(folder: Path, *own_builtins: dict[str, Any]) -> Iterator[None]:
+    """`folder` holds the code's data files. `own_builtins` are the copies of Python's builtins that it sees."""
     wall.build()
     with ExitStack() as undo:
         overlay, patches = Overlay(folder), Patches(undo)
@@ -34,7 +34,8 @@ def guard(folder: Path, own_builtins: dict[str, Any]) -> Iterator[None]:
         undo.callback(overlay.close)
         undo.callback(sys.path.__setitem__, slice(None), sys.path.copy())
         undo.callback(sys.setrecursionlimit, sys.getrecursionlimit())
-        patches.apply(own_builtins, {"open": file_calls.open_file})
+        for names in own_builtins:
+            patches.apply(names, {"open": file_calls.open_file})
         patches.apply(NUMPY_OPENERS, {None: file_calls.open_file})
         patches.apply(vars(builtins), {"__import__": _import})
         patches.apply(vars(importlib), {"import_module": _import})

@@ -100,6 +100,12 @@ def _write_to_descriptor(overlay: Overlay, real: Real, descriptor: int, data: An
     return size if is_terminal or not overlay.scratch.has_room(descriptor, size) else real(descriptor, data)
 
 
+@takes_name
+def _truncate(_overlay: Overlay, _real: Real, name: str, /, length: int) -> None:
+    with open(name, "r+b") as file:  # where the kernel stands guard too, only an open file can be cut
+        file.truncate(length)
+
+
 def _change(method: Callable[[Overlay, str], None]) -> StandIn:
     @takes_name
     def change(overlay: Overlay, _real: Real, name: str, /, *_: Any, **options: Any) -> None:
@@ -234,13 +240,14 @@ STAND_INS: dict[str, StandIns] = {
     "builtins": {"open": open_file},
     "io": {"open": open_file},
     "os": {
-        **dict.fromkeys(("stat", "lstat", "access", "readlink", "listxattr", "getxattr"), read),
+        **dict.fromkeys(("stat", "lstat", "access", "readlink"), read),
         **dict.fromkeys(("chmod", "chown", "chflags", "utime", "setxattr"), _leave_as_it_is),
         **dict.fromkeys(("remove", "unlink"), _change(Overlay.remove)),
         **dict.fromkeys(("rename", "replace"), _rename),
         "open": _open_descriptor,
         "write": _write_to_descriptor,
-        "truncate": write,
+        "truncate": _truncate,
+        "listxattr": lambda *_, **__: [],  # shutil would copy them
         "mkdir": _change(Overlay.make_folder),
         "rmdir": _remove_folder,
         "listdir": _list_folder,

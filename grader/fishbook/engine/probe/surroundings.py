@@ -14,7 +14,7 @@ import numpy as np
 
 from fishbook.engine.guard import guard, naming_refusals
 from fishbook.engine.load.clock import debugging
-from fishbook.engine.load.imports import BUILTINS
+from fishbook.engine.load.imports import BUILTINS, NOTEBOOK_BUILTINS
 from fishbook.engine.probe.frames import learner_frames, quote
 from fishbook.text import as_text
 
@@ -98,7 +98,7 @@ class Surroundings:
 @contextmanager
 def guarded(folder: Path) -> Iterator[None]:
     """Around all that runs of a learner's files, which lie in `folder`."""
-    with memory_limit(), guard(folder, BUILTINS):
+    with memory_limit(), guard(folder, BUILTINS, NOTEBOOK_BUILTINS):
         yield
 
 
