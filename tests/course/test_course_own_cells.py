@@ -1,5 +1,6 @@
 """An instructor's own test cells and assignments, and a machine without confinement."""
 
+import pytest
 from course_kit import STOCK, Course, full_marks
 
 from fishbook.course.cells import role
@@ -132,6 +133,23 @@ def test_another_language_is_refused(tmp_path):
     refused = course.press("autograde", "stats", "student01")
     assert not refused["success"] and "only Python can be confined" in refused["log"]
     assert not (tmp_path / "autograded").exists()
+
+
+@pytest.mark.parametrize("assignment", [CHAPTER, "lab"])
+def test_a_confinement_that_does_nothing_is_refused_before_a_grade_changes(tmp_path, monkeypatch, assignment):
+    course = Course(tmp_path / "course", CHAPTER)
+    course.generate(CHAPTER)
+    own_assignment(course, "lab", [("assert True", role("test", locked=True, points=1))])
+    course.submit("student01", assignment, course.notebook("release", assignment))
+    (tmp_path / "fault").mkdir()
+    (tmp_path / "fault/sitecustomize.py").write_text(
+        "from fishbook.confinement import landlock\nlandlock.restrict = print"
+    )
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "fault"))
+    refused = course.press("autograde", assignment, "student01")
+    assert not refused["success"] and "can read your files" in refused["log"] and "Traceback" not in refused["log"]
+    with course.gradebook() as gradebook:
+        assert not gradebook.students
 
 
 def test_a_line_added_to_the_kits_test_cell_is_refused(tmp_path):

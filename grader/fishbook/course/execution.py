@@ -49,13 +49,15 @@ class ConfinedExecute(Execute):  # type: ignore[misc]
                 if self._run_all(cells, child, fatal):
                     return
 
-    def prove(self, launcher: Launcher) -> None:
-        """On a computer where the confinement refuses too much, every student would fail."""
-        cell = new_code_cell(PROOF)
-        self.run([cell], launcher, {})
+    def prove(self, launcher: Launcher, course: Path) -> None:
+        """A confinement that refuses too much would fail every student, and one that refuses too little is none."""
+        cell, prying = new_code_cell(PROOF), new_code_cell(f"import os\nos.listdir({str(course)!r})")
+        self.run([cell, prying], launcher, {})
         if [output.get("data") for output in cell.outputs] != [{"text/plain": "3"}]:
             errors = " ".join(output.get("evalue", "") for output in cell.outputs)
             raise FishbookError(f"Correct code fails in the confinement on this computer. {errors}")
+        if [output.get("ename") for output in prying.outputs] != ["PermissionError"]:
+            raise FishbookError("The confinement does not work on this computer: students' code can read your files.")
 
     def _run_all(self, cells: list[Any], child: Child, fatal: dict[int, str]) -> bool:
         self.nb = {"cells": cells}

@@ -54,7 +54,7 @@ class CheckExercises(NbGraderPreprocessor):  # type: ignore[misc]
             if chapters := [handout.chapter for handout in handouts if handout.chapter]:
                 self._examiner(chapters[0])
             if need_a_shell:
-                ConfinedExecute(parent=self.parent).prove(sandboxes.shell(self._course))
+                ConfinedExecute(parent=self.parent).prove(sandboxes.shell(self._course), self._course)
         except BaseException:
             sandboxes.close()
             raise
