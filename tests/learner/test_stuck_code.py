@@ -36,7 +36,7 @@ def spoil(folder, gate, line):
 @contextmanager
 def started(*args, cwd):
     environment = {key: value for key, value in os.environ.items() if not key.startswith("PYTEST_")}
-    pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "encoding": "utf-8"}
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "encoding": "utf-8"}
     command = [sys.executable, "-m", *map(str, args)]
     with subprocess.Popen(command, cwd=cwd, env=environment | {"PYTHONIOENCODING": "utf-8"}, **pipes) as process:
         try:
