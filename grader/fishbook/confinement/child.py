@@ -3,6 +3,7 @@
 import json
 import math
 import signal
+import sys
 import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -147,6 +148,8 @@ class Child:
 
     def _cause_of_death(self) -> ChildFailed:
         status = self.close()
+        if sys.platform == "win32" and status == 3:  # how its C library ends a process on abort() or a signal
+            return ChildFailed("crash", "Python crashed while it ran your code (Aborted).")
         if 0 <= status < 256:  # a crash is a negative signal number, or a large code on Windows
             return ChildFailed("exit", "Your code ended Python before it gave a result. Does it call exit()?")
         cause = signal.strsignal(-status) if status < 0 else f"code {status:#x}"
