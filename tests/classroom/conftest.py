@@ -43,6 +43,6 @@ def download(request, source):
 @pytest.fixture
 def kit(tmp_path):
     """A copy of the kit that a test may change. This is the environment that makes the command use it."""
-    for part in ("grader", "solutions"):
+    for part in ("grader", "solutions", "datasets"):
         shutil.copytree(ROOT / part, tmp_path / "kit" / part)
     return {"PYTHONPATH": str(tmp_path / "kit/grader")}
