@@ -80,7 +80,7 @@ def test_a_fault_of_the_grader_is_no_grade(tmp_path, kit):
     assert points(out) == {"student01": FULL, "student02": None}
     assert "this is the result of an earlier run" in rows(out)["student01"]["flags"]
 
-    append(tmp_path / "kit/grader/fishbook/confinement/serving.py", "os._exit(1)\n")
+    write(tmp_path, {"kit/grader/fishbook/confinement/lockdown.py": "import os; os._exit(1)\n"})
     before = contents(out)
     assert "could not start" in grade(source, out, "--jobs", 1, status=2, env=kit)
     assert contents(out) == before

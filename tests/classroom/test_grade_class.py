@@ -25,7 +25,7 @@ from grade_runs import (
     with_xor,
     write,
 )
-from kit import ROOT, run, solution
+from kit import ROOT, fishbook, run, solution
 from sent_in import TIME, posix_only, zipped
 
 from fishbook import stubs
@@ -210,10 +210,12 @@ def test_one_students_zip_is_not_silently_a_class(archive, tmp_path):
 
 @confined_only
 def test_code_cannot_read_a_classmate_or_the_seed(tmp_path, kit):
-    source, out = tmp_path / "kit/solutions/class", tmp_path / "kit/solutions/out"  # where all else can be read
+    source, out = tmp_path / "kit/datasets/class", tmp_path / "kit/datasets/out"  # where all else can be read
     targets = {"classmate": source / "student01.py", "seed": out / ".fishbook/seed.json"}
     files = {f"{name}.py": with_xor(f"print(open({str(path)!r}).read())") for name, path in targets.items()}
-    grade(write(source, files | {"student01.py": RIGHT}), out, "--jobs", 1, env=kit)
+    write(source, files | {"student01.py": RIGHT})
+    done = fishbook(*arguments(source, out, "--jobs", 1), cwd=tmp_path, env=kit)  # the current folder is closed anyway
+    assert done.returncode == 0, done.stderr
     for name in targets:
         [check, *_] = result(out, name)["exercises"][-1]["checks"]
         assert ("Permission denied" in check["message"], check["output"]) == (True, "")

@@ -18,6 +18,7 @@ MOST_STRANGERS = 1000  # definitions whose names are compared with the exercises
 MOST_TRIED = 3  # of those, for one exercise
 
 _DEFINED = re.compile(r"\b(?:def|class) +(\w+)")
+_OWN_DEFINITION = re.compile(r"(@.*\n)*\s*(def|class)\b")
 _MERGE_MARKER = re.compile(rb'(?m)^(?: *")?(?:<{7}|>{7}) ')  # a notebook has its lines in quotes
 
 
@@ -59,10 +60,13 @@ class Strays:
                     yield Flag(finding, lost, "Ask which side was meant, keep that, and grade again.")
 
     def _unparsed(self) -> Iterator[Flag]:
-        """An answer with a syntax error of its own is graded as such. These were not even seen as answers."""
+        """An answer with a syntax error of its own is graded as such. These lie inside some other broken lines."""
         for source, data in self._files.items():
             broken = [s.node for s in source.statements if isinstance(s.node, Broken)]
-            hidden = [e for node in broken for e in _defined_in(node.text, self._unanswered)]
+            at_risk = [e for e in self._short if e in self._unanswered or self._work.result(e).path == source.path]
+            hidden = [
+                e for node in broken if not _OWN_DEFINITION.match(node.text) for e in _defined_in(node.text, at_risk)
+            ]
             if hidden and not _MERGE_MARKER.search(data):
                 ids = some([exercise.id for exercise in dict.fromkeys(hidden)], MOST_LISTED)
                 finding = f"In {source.path.as_posix()}, Python cannot read the lines around {ids}."
