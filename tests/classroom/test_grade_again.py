@@ -50,7 +50,8 @@ def test_only_what_changed_is_graded_again(tmp_path, kit):
     }
 
     assert "2 graded, 0 unchanged" in again("--seed", 7)
-    assert contents(out)["results/student02.json"] != first["results/student02.json"]
+    assert json.loads((out / ".fishbook/seed.json").read_bytes())["seed"] == 7
+    assert contents(out)["feedback/student02.html"] == first["feedback/student02.html"]  # it shows no private input
     (out / "feedback/student01.html").unlink()
     assert "1 graded, 1 unchanged" in again()  # the seed was kept
 
