@@ -44,6 +44,7 @@ RIGHT = {
     "init_var.py": f"{NUMPY}from dataclasses import InitVar, dataclass\n@dataclass\nclass Low:\n    n: InitVar[int]\n"
     f"    def __post_init__(self, n):\n        self.value = n\nfloor = Low(0).value\n{FLOOR}",
     "written_then_read.py": f"{NUMPY}np.save('low', 0)\ndef relu(x):\n    return np.maximum(x, np.load('low.npy'))\n",
+    "raw_numbers.py": f"{NUMPY}np.zeros(1).tofile('low')\nfloor = np.fromfile('low')\n{FLOOR}",
     "path_worked_out.py": f"{NUMPY}import os, sys\nplace = os.path.join(os.path.dirname(__file__), 'lib')\n"
     "sys.path.append(place)\nfrom limits import floor\n" + FLOOR,
     "name_reused_later.ipynb": notebook(NUMPY, "floor = np.zeros(1)", FLOOR, "floor = np.ones(1)"),

@@ -122,10 +122,13 @@ class Work:
             elif name not in visited:
                 helper = source.definitions[name]
                 named = catalog.called(name, helper.is_class, among)
-                counted = [other for other in named if helper in [pair[1] for pair in self.versions(other)[:1]]]
+                counted = [other for other in named if self._counts_for(other, helper)]
                 visited.add(name)
                 used += counted or self._used_by(helper, among, visited)
         return used
+
+    def _counts_for(self, exercise: Exercise, definition: Definition) -> bool:
+        return any(best.statement is definition.statement for _, best in self.versions(exercise)[:1])
 
     def _end_to_end(self, exercise: Exercise) -> Result:
         """With the best answer to each part. If that fails, with each notebook as it stands at this test cell."""

@@ -95,9 +95,7 @@ class Window:
         return [*pinned, *rest[top : top + self._room], status[0], Line(keys)]
 
     def _rows(self, text: str, width: int) -> list[str]:
-        """What the learner's code printed is only text, whatever control characters it holds."""
-        text = "".join(c if c.isprintable() or c == "\u3000" else ascii(c)[1:-1] for c in text.expandtabs())
-        encoding = self._console.encoding
+        text, encoding = text.expandtabs().replace("\n", "\\n"), self._console.encoding
         return chop_cells(text.encode(encoding, "backslashreplace").decode(encoding), width) or [""]
 
 

@@ -55,6 +55,8 @@ class Module:
         scope.update(
             {TICK: program.clock.tick, "__import__": self._import, "__build_class__": builtins.__build_class__}
         )
+        if "open" not in source.setters:
+            scope["open"] = self._builtins["open"]  # NumPy's C code looks here, and does not ask twice
         sys.modules[name] = ModuleType(name)  # dataclasses and pickle look their class's module up
         self.names = vars(sys.modules[name])
         self.names.update(__builtins__=scope, __file__=str(program.library.folder / source.path), __package__="")

@@ -15,7 +15,6 @@ class Relevance:
 
     def __init__(self, sources: list[Source], names: Iterable[str], with_spares: bool = False) -> None:
         self._sources = sources
-        self._is_reflective = any(source.meddling.is_reflective for source in sources)
         self._setters: dict[str, list[Statement]] = defaultdict(list)
         self._users: dict[str, list[Statement]] = defaultdict(list)
         self._mentions: dict[Statement, set[str]] = {}
@@ -33,6 +32,7 @@ class Relevance:
         self._statements: set[Statement] = set()
         self._followed: set[str] = set()
         self._waiting = ["*", *names]
+        self._add(s for s in self._mentions if not s.is_plain and not s.defines and s.meddling.is_reflective)
         while self._waiting:
             if (name := self._waiting.pop()) not in self.names:
                 self.names.add(name)
@@ -41,9 +41,7 @@ class Relevance:
                     self._add_callers(name)
 
     def matters(self, source: Source, statement: Statement) -> bool:
-        if source not in self._sources or (self._is_reflective and statement.role is Role.MAIN):
-            return True
-        return statement in self._statements
+        return statement in self._statements or source not in self._sources
 
     def _can_change(self, name: str) -> bool:
         setters = self._setters[name]

@@ -5,8 +5,6 @@ A statement that fails, or takes too long, is passed over. What it would have se
 
 import builtins
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from fishbook.engine.load import imports
@@ -24,7 +22,6 @@ if TYPE_CHECKING:
 PATIENT_SECONDS = 5.0  # if the answer can reach what it sets or changes
 BRIEF_SECONDS = 0.1  # for the others, which matter only through a random seed, a file or the like
 QUICK_TO_IMPORT = {"numpy", "fishbook", *sys.stdlib_module_names}
-PYPLOT = "matplotlib.pyplot"
 
 
 class TooSlow(Exception):
@@ -129,19 +126,3 @@ class FullRun:
 def is_stop(error: BaseException) -> bool:
     """Does the user want to stop, or is the kit's data damaged? Neither is the fault of the code."""
     return isinstance(error, KeyboardInterrupt | FishbookError) or type(error).__name__ in ("BdbQuit", "Exit")
-
-
-@contextmanager
-def figures_kept_apart() -> Iterator[None]:
-    """What a script draws would turn up under a notebook's test cell, or in the kit's own picture."""
-
-    def open_figures() -> set[int]:
-        return set(sys.modules[PYPLOT].get_fignums()) if PYPLOT in sys.modules else set()
-
-    if before := open_figures():
-        sys.modules[PYPLOT].figure()
-    try:
-        yield
-    finally:
-        for number in open_figures() - before:
-            sys.modules[PYPLOT].close(number)

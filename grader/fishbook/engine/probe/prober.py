@@ -15,7 +15,7 @@ from fishbook.engine.load.clock import Clock, OutOfTime, Watchdog, no_watchdog
 from fishbook.engine.load.imports import Borrowed
 from fishbook.engine.load.library import Library
 from fishbook.engine.load.program import NeedsFullRun, Program
-from fishbook.engine.load.script import figures_kept_apart, is_stop
+from fishbook.engine.load.script import is_stop
 from fishbook.engine.probe.borrowing import reference_withheld
 from fishbook.engine.probe.observation import Observation
 from fishbook.engine.probe.plain import plain
@@ -106,9 +106,8 @@ def run_in_full(library: Library, request: Request, clock: Clock | None = None) 
     with Surroundings().entered(seed=0):
         while True:
             program = _program(library, request, clock or Clock(), in_full=True)
-            with figures_kept_apart():
-                for source, _ in program.homes.values():
-                    program.module(source)
+            for source, _ in program.homes.values():
+                program.module(source)
             if program.full_run and not program.full_run.was_cut_short:
                 break
         yield program
