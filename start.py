@@ -26,9 +26,9 @@ NEARLY_FULL = 50_000_000  # bytes
 # These few modules of the kit need nothing installed.
 sys.dont_write_bytecode = True  # on a full disk, Python would leave its compiled files cut off
 sys.path.insert(0, str(ROOT / "grader"))
-from fishbook import invocation, paths  # noqa: E402
-from fishbook.errors import FishbookError  # noqa: E402
-from fishbook.files import write_whole  # noqa: E402
+from fishbook.basics import invocation, paths  # noqa: E402
+from fishbook.basics.errors import FishbookError  # noqa: E402
+from fishbook.basics.files import write_whole  # noqa: E402
 
 SIGNPOST = '''\
 """Written by start.py: the kit's code is in the clone, and this package hands over to it."""

@@ -5,22 +5,21 @@ import statistics
 import sys
 from pathlib import PurePath
 
-from timing import row, seconds
+from timing import CATALOG, row, seconds
 
-from fishbook.engine import catalog
-from fishbook.engine.exercise import Exercise
-from fishbook.engine.judge import known
-from fishbook.engine.load.library import Library
-from fishbook.engine.marking import Marker
+from fishbook.authoring.exercises import Exercise
+from fishbook.engine.checker import Checker
+from fishbook.engine.diagnose import wrong_answers
+from fishbook.engine.load.files import CodeFiles
 
 
 def added_seconds(exercise_id: str, right: str, wrong: str) -> float:
     """In a new process: mark the right answer, twice so that the second is warm, and then the wrong one."""
-    exercise = catalog.by_id(exercise_id)
+    exercise = CATALOG.item(exercise_id)
 
     def mark(code: str, status: str) -> None:
-        marker = Marker(Library({"mine.py": f"import numpy as np\n{code}".encode()}))
-        definition = marker.library.source(PurePath("mine.py")).definitions[exercise.name]
+        marker = Checker(CodeFiles(CATALOG, {"mine.py": f"import numpy as np\n{code}".encode()}))
+        definition = checker.code_files.source(PurePath("mine.py")).definitions[exercise.name]
         assert marker.mark(exercise, definition).status == status
 
     mark(right, "passed")
@@ -33,13 +32,16 @@ def wrong_answers(exercise: Exercise) -> list[str]:
     """The last entry of the catalogue, and a mistake that is in no catalogue, so that every search runs to its end."""
     exercise.chapter.content("mistakes")
     last = [mistake for mistake in exercise.mistakes if mistake.edits][-1]
-    unknown = known.reference_code(exercise).replace("return ", "return 0.123 if 1 else ")
-    return [known.edited_code(exercise, last), *[unknown] * ("0.123" in unknown)]
+    unknown = wrong_answers.reference_code(exercise).replace("return ", "return 0.123 if 1 else ")
+    return [wrong_answers.edited_code(exercise, last), *[unknown] * ("0.123" in unknown)]
 
 
 if __name__ == "__main__":
     cases = [
-        (e.id, known.reference_code(e), wrong) for e in catalog.exercises() if not e.parts for wrong in wrong_answers(e)
+        (e.id, wrong_answers.reference_code(e), wrong)
+        for e in CATALOG.items
+        if not e.parts
+        for wrong in wrong_answers(e)
     ]
     with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
         added = sorted(zip(pool.starmap(added_seconds, cases, chunksize=1), [case[0] for case in cases], strict=True))

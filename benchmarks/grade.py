@@ -13,16 +13,15 @@ from pathlib import Path, PurePath
 import psutil
 from students import autograde, make_class
 from threadpoolctl import threadpool_limits
-from timing import BIN, command, medians, row, seconds
+from timing import BIN, CATALOG, command, medians, row, seconds
 
-from fishbook.classroom.intake import read_roster, read_submission
-from fishbook.classroom.workers import cores
-from fishbook.engine import catalog
-from fishbook.engine.load.library import Library
-from fishbook.engine.marking import Marker
-from fishbook.engine.probe.observation import Observation
-from fishbook.engine.probe.prober import Request, probe_here
+from fishbook.engine.checker import Checker
+from fishbook.engine.load.files import CodeFiles
+from fishbook.engine.run.observation import Observation
+from fishbook.engine.run.runner import Request, run_here
 from fishbook.engine.work import Work
+from fishbook.grade.workers import cores
+from fishbook.submissions import read_roster, read_submission
 
 TARGETS = {"1-5": 15, "2-3": 25}  # times as fast as stock nbgrader
 
@@ -41,28 +40,30 @@ def floor(source: Path, chapters: str) -> float:
     """The processor time of the students' code on the checks' inputs: already compiled, unconfined and not judged."""
     total = 0.0
 
-    def timed(library: Library, request: Request) -> list[Observation]:
+    def timed(library: CodeFiles, request: Request) -> list[Observation]:
         nonlocal total
-        probe_here(library, request)
+        run_here(library, request)
         started = time.process_time()
-        seen = probe_here(library, request)
+        seen = run_here(library, request)
         total += time.process_time() - started
         return seen
 
     with threadpool_limits(1):
         for student in read_roster(source).students:
             files = read_submission(student).files
-            Work(Marker(Library(files), prober=timed), map(PurePath, files), catalog.chapters(chapters)).results()
+            Work(
+                Checker(CodeFiles(CATALOG, files), runner=timed), map(PurePath, files), CATALOG.select(chapters)
+            ).results()
     return total
 
 
 def beside_nbgrader(folder: Path, count: int, rounds: int, with_stock: bool) -> None:
     make_class(folder / "course", count, "1-5")
-    timed = catalog.chapters("1-5") if with_stock else []
+    timed = CATALOG.select("1-5") if with_stock else []
     stock = {chapter: seconds(partial(autograde, folder / "course", chapter.id, stock=True)) for chapter in timed}
     for chapters, target in TARGETS.items():
-        chosen = catalog.chapters(chapters)
-        others = [chapter.id for chapter in catalog.chapters() if chapter not in chosen]
+        chosen = CATALOG.select(chapters)
+        others = [chapter.id for chapter in CATALOG.chapters if chapter not in chosen]
         source = shutil.copytree(folder / "course/submitted", folder / chapters, ignore=shutil.ignore_patterns(*others))
         runs = {"one": grading(source, chapters, 1), "all": grading(source, chapters, cores())}
         one, every = medians(runs, rounds).values()

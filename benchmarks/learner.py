@@ -6,17 +6,19 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from timing import command, medians, row
+from timing import CATALOG, command, medians, row
 
-from fishbook import load_mnist, mnist, paths
-from fishbook.engine import catalog
-from fishbook.engine.judge import known
-from fishbook.workspace import Workspace
+from fishbook import load_mnist
+from fishbook.basics import paths
+from fishbook.book import mnist
+from fishbook.engine import items_of
+from fishbook.engine.diagnose import wrong_answers
+from fishbook.workspace.folder import Workspace
 
 
 def workspace(folder: Path, chapters: str | None, solved: str | None = None) -> Path:
-    Workspace(folder / "exercises").add(catalog.chapters(chapters))
-    for chapter in catalog.chapters(solved) if solved else []:
+    Workspace(folder / "exercises").add(CATALOG.select(chapters))
+    for chapter in CATALOG.select(solved) if solved else []:
         shutil.copy(paths.SOLUTIONS / chapter.file_name, folder / "exercises")
     return folder
 
@@ -61,16 +63,16 @@ def loading(root: Path) -> None:
 
 def many_files(root: Path) -> None:
     """200 files of one definition each, drawn from all of chapters 2-5. Every third has a catalogued mistake."""
-    exercises = [e for e in catalog.exercises(catalog.chapters("2-5")) if not e.parts]
+    exercises = [e for e in items_of(CATALOG.select("2-5")) if not e.parts]
     (root / "many").mkdir()
     for number in range(200):
         exercise = exercises[number % len(exercises)]
         exercise.chapter.content("mistakes")
         slips = [mistake for mistake in exercise.mistakes if mistake.edits]
         code = (
-            known.reference_code(exercise)
+            wrong_answers.reference_code(exercise)
             if number % 3 != 2
-            else known.edited_code(exercise, slips[number % len(slips)])
+            else wrong_answers.edited_code(exercise, slips[number % len(slips)])
         )
         (root / "many" / f"{number:03}.py").write_text(f"from common import *\n\n{code}\n")
     one, all_files = (

@@ -7,16 +7,16 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from timing import command
+from timing import CATALOG, command
 
-from fishbook import paths, stubs
+from fishbook.authoring.exercises import Chapter
+from fishbook.basics import paths
 from fishbook.course.cells import new_cell, role
 from fishbook.course.folder import CONFIG, write_course
 from fishbook.course.notebooks import cell_name
-from fishbook.engine import catalog
-from fishbook.engine.exercise import Chapter
-from fishbook.engine.marking import Marker
+from fishbook.engine.checker import Checker
 from fishbook.engine.work import Work
+from fishbook.workspace import stubs
 
 # Slips that fit any exercise. Some fail every check, and some only a few.
 SLIPS = [
@@ -47,7 +47,7 @@ STOCK = 'del c["Autograde"]  # nbgrader\'s own Execute\n'
 
 def make_class(course: Path, count: int = 30, chapters: str = "2-3", seed: int = 0, own_cells: bool = False) -> None:
     """Write the course, generate its assignments, and put `count` students' notebooks under submitted/."""
-    chosen = catalog.chapters(chapters)
+    chosen = CATALOG.select(chapters)
     write_course(course, chosen)
     for chapter in chosen:
         if own_cells:
@@ -70,7 +70,7 @@ def autograde(course: Path, chapters: str = "2-3", stock: bool = False) -> None:
     settings = config.read_text(encoding="utf-8")
     config.write_text(settings + STOCK * stock, encoding="utf-8")
     try:
-        for chapter in catalog.chapters(chapters):
+        for chapter in CATALOG.select(chapters):
             command("nbgrader", "autograde", chapter.id, "--force", cwd=course)()
     finally:
         config.write_text(settings, encoding="utf-8")
@@ -93,8 +93,8 @@ def _add_own_cells(path: Path, chapter: Chapter) -> None:
 
 
 def _needed_end_to_end(chapter: Chapter) -> set[str]:
-    work = Work(Marker(), [paths.SOLUTIONS / chapter.file_name], [chapter])
-    needed = [part for whole in chapter.exercises for part in work.needs(whole, map(catalog.by_id, whole.parts))]
+    work = Work(Checker(), [paths.SOLUTIONS / chapter.file_name], [chapter])
+    needed = [part for whole in chapter.items for part in work.needs(whole, map(CATALOG.item, whole.parts))]
     return set(map(cell_name, needed))
 
 

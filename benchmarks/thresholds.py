@@ -8,17 +8,17 @@ import statistics
 import time
 from concurrent.futures import ProcessPoolExecutor
 
-from timing import row
+from timing import CATALOG, row
 
-from fishbook.chapters import digits
-from fishbook.engine import catalog
+from fishbook.book import digits
+from fishbook.engine import items_of
 from fishbook.engine.judge.verdict import passes
-from fishbook.engine.probe.prober import observe
-from fishbook.engine.probe.surroundings import one_thread
+from fishbook.engine.run.runner import observe
+from fishbook.engine.run.surroundings import one_thread
 
 
 def trial(exercise_id: str, full: bool, seed: int) -> tuple[float, bool, float]:
-    exercise, started = catalog.by_id(exercise_id), time.process_time()
+    exercise, started = CATALOG.item(exercise_id), time.process_time()
     (check,) = exercise.checks_for(full)
     with one_thread():
         seen = observe(exercise, check, seed, lambda part: part.reference)
@@ -31,7 +31,7 @@ if __name__ == "__main__":
     parser.add_argument("--seeds", type=int, default=50)
     parser.add_argument("--chapters")
     options = parser.parse_args()
-    exercises = catalog.exercises(catalog.chapters(options.chapters))
+    exercises = items_of(CATALOG.select(options.chapters))
     with ProcessPoolExecutor() as pool:
         for item in (exercise for exercise in exercises if any(check.full for check in exercise.checks)):
             runs = [pool.submit(trial, item.id, options.full, seed) for seed in range(options.seeds)]

@@ -7,6 +7,9 @@ import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
+from fishbook.workspace.packs import installed_catalog
+
+CATALOG = installed_catalog()
 BIN = Path(sys.executable).parent
 
 

@@ -16,11 +16,10 @@ sys.path += [str(Path(__file__).parents[1] / folder) for folder in ("tests", "te
 
 from kit import solution, write_answer
 from terminal_window import TerminalWindow
+from timing import CATALOG
 
-from fishbook import stubs
-from fishbook.engine import catalog
-from fishbook.engine.exercise import Exercise
-from fishbook.workspace import Workspace
+from fishbook.authoring.exercises import Exercise
+from fishbook.workspace.folder import Workspace
 
 ROUNDS = 3
 TARGET = 0.150
@@ -43,10 +42,10 @@ def save_to_verdict(window: TerminalWindow, folder: Path, exercise: Exercise, ve
 
 def main(folder: Path) -> bool:
     workspace = Workspace(folder / "exercises")
-    workspace.add(catalog.chapters())
+    workspace.add(CATALOG.chapters)
     for chapter in workspace.chapters:
-        workspace.path(chapter).write_text(stubs.solution_text(chapter), encoding="utf-8")
-    written = [exercise for exercise in catalog.exercises() if not exercise.parts]
+        workspace.path(chapter).write_text(chapter.solution_text, encoding="utf-8")
+    written = [exercise for exercise in CATALOG.items if not exercise.parts]
 
     window = TerminalWindow(folder)
     try:

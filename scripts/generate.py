@@ -4,7 +4,9 @@ import inspect
 import sys
 from pathlib import Path
 
-from fishbook import hints, paths, stubs
+from fishbook.report import hints
+from fishbook.basics import paths
+from fishbook.workspace import stubs
 from fishbook.engine import catalog
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -15,7 +17,7 @@ def exercise_list() -> str:
     for chapter in catalog.chapters():
         lines += ["", f"## Chapter {int(chapter.id[2:])}: {chapter.title}", ""]
         lines += ["| id | points | what it is | 中文 | 日本語 |", "| --- | --- | --- | --- | --- |"]
-        for exercise in chapter.exercises:
+        for exercise in chapter.items:
             about = "Your own code reads the 10,000 test digits."
             if not exercise.parts:
                 about = " ".join(inspect.cleandoc(exercise.reference.__doc__).partition("\n\n")[0].split())
@@ -28,7 +30,9 @@ def exercise_list() -> str:
 def generated() -> dict[Path, str]:
     chapters = catalog.chapters()
     files = {ROOT / "exercises" / chapter.file_name: stubs.stub_text(chapter, chapters) for chapter in chapters}
-    files[ROOT / "exercises" / paths.MARKER] = (paths.SOLUTIONS / paths.MARKER).read_text(encoding="utf-8")
+    files[ROOT / "exercises" / paths.WORKSPACE_FILE] = (paths.SOLUTIONS / paths.WORKSPACE_FILE).read_text(
+        encoding="utf-8"
+    )
     return files | {ROOT / "docs" / "exercises.md": exercise_list()}
 
 

@@ -18,7 +18,7 @@ from pathlib import Path
 
 from wine import PYTHON, Windows, new_windows, windows_path
 
-from fishbook import stubs
+from fishbook.workspace import stubs
 from fishbook.engine import catalog
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -49,7 +49,7 @@ class Clone:
 
     def solve(self, relu: str = "") -> None:
         for chapter in catalog.chapters():
-            self.write(chapter.file_name, stubs.solution_text(chapter) + (relu if chapter.id == "ch03" else ""))
+            self.write(chapter.file_name, chapter.solution_text + (relu if chapter.id == "ch03" else ""))
 
     def run(self, *command: str | Path, says: str, status: int = 0, **variables: str) -> str:
         ended, output = self.windows.run(*command, cwd=self.folder, **variables)

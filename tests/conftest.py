@@ -2,9 +2,9 @@ import os
 import sysconfig
 
 import pytest
+from kit import CATALOG
 
-from fishbook.engine import catalog
-from fishbook.workspace import Workspace
+from fishbook.workspace.folder import Workspace
 
 # As if the environment were activated: nbgrader looks for `alembic` on the PATH.
 os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", "")])
@@ -14,5 +14,5 @@ os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), os.environ.
 def workspace(tmp_path):
     """A fresh workspace of chapters 1-5, in a folder whose name has a space and Chinese characters."""
     folder = tmp_path / "深度 学习"
-    Workspace(folder / "exercises").add(catalog.chapters("1-5"))
+    Workspace(folder / "exercises").add(CATALOG.select("1-5"))
     return folder

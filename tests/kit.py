@@ -7,13 +7,12 @@ import sys
 import textwrap
 from pathlib import Path, PurePath
 
-from fishbook import stubs
-from fishbook.engine import catalog, finding
-from fishbook.engine.load.library import Library
-from fishbook.engine.marking import Marker
+from fishbook.engine import Checker, CodeFiles, finding
+from fishbook.workspace.packs import installed_catalog
 
 ROOT = Path(__file__).parents[1]
-WRITTEN = [exercise for exercise in catalog.exercises() if not exercise.parts]  # all that have a stub
+CATALOG = installed_catalog()
+WRITTEN = CATALOG.exercises  # all that have a stub
 
 
 def run(*args, cwd, env=(), **options):
@@ -35,13 +34,13 @@ def definition_in(text, name):
 
 
 def solution(exercise_id):
-    exercise = catalog.by_id(exercise_id)
-    return definition_in(stubs.solution_text(exercise.chapter), exercise.name)
+    exercise = CATALOG.item(exercise_id)
+    return definition_in(exercise.chapter.solution_text, exercise.name)
 
 
 def write_answer(workspace, exercise_id, code=None):
     """Replace one definition in a workspace's chapter file: with `code`, or with the solution."""
-    exercise = catalog.by_id(exercise_id)
+    exercise = CATALOG.item(exercise_id)
     path = workspace / "exercises" / exercise.chapter.file_name
     text = path.read_text(encoding="utf-8")
     answer = textwrap.dedent(code).strip() if code else solution(exercise_id)
@@ -50,22 +49,22 @@ def write_answer(workspace, exercise_id, code=None):
 
 def solve(workspace, chapters):
     """Copy the solutions of chapters such as "2-3" over the stubs."""
-    for chapter in catalog.chapters(chapters):
-        (workspace / "exercises" / chapter.file_name).write_text(stubs.solution_text(chapter), encoding="utf-8")
+    for chapter in CATALOG.select(chapters):
+        (workspace / "exercises" / chapter.file_name).write_text(chapter.solution_text, encoding="utf-8")
 
 
 def marked(code, seed=0, name="mine.py", others=()):
     """The result of each definition in a reader's file, by exercise id. `others` are the files beside it."""
     texts = {name: "import numpy as np\n" + textwrap.dedent(code), **dict(others)}
-    marker = Marker(Library({path: textwrap.dedent(text).encode() for path, text in texts.items()}), seed)
-    found = finding.in_any_file(marker.library.source(PurePath(name)))
-    results = [marker.mark_as_fits(candidates, definition) for definition, candidates in found]
-    return {result.exercise.id: result for result in results}
+    checker = Checker(CodeFiles(CATALOG, {path: textwrap.dedent(text).encode() for path, text in texts.items()}), seed)
+    found = finding.in_any_file(checker.code_files.source(PurePath(name)), CATALOG)
+    results = [checker.check_as_fits(candidates, definition) for definition, candidates in found]
+    return {result.item.id: result for result in results}
 
 
 def mark_as(exercise, code, seed=0):
     """The result of `code` as the answer to one exercise. It may use the earlier exercises without importing them."""
     text = "import numpy as np\nfrom fishbook.solutions.ch03_network import init_network\n" + textwrap.dedent(code)
-    marker = Marker(Library({"mine.py": text.encode()}), seed)
-    (definition,) = finding.in_chapter_file(marker.library.source(PurePath("mine.py")), exercise)
-    return marker.mark(exercise, definition)
+    checker = Checker(CodeFiles(CATALOG, {"mine.py": text.encode()}), seed)
+    (definition,) = finding.in_chapter_file(checker.code_files.source(PurePath("mine.py")), exercise)
+    return checker.check(exercise, definition)

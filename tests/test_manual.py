@@ -8,11 +8,10 @@ import subprocess
 import sys
 
 import pytest
-from kit import ROOT, run, solve
+from kit import CATALOG, ROOT, run, solve
 from shell import files_of_at_most, typed
 
-from fishbook import stubs
-from fishbook.engine import catalog
+from fishbook.workspace import stubs
 
 
 def commands(page):
@@ -22,8 +21,8 @@ def commands(page):
 def fresh_clone(folder):
     """A copy of the project, with fresh stubs in place of any work that was done in this one."""
     copy = shutil.copytree(ROOT, folder / "鱼 book", ignore=shutil.ignore_patterns(".*", "__pycache__"))
-    for chapter in catalog.chapters():
-        stub = stubs.stub_text(chapter, catalog.chapters())
+    for chapter in CATALOG.chapters:
+        stub = stubs.stub_text(chapter, CATALOG.chapters)
         (copy / "exercises" / chapter.file_name).write_text(stub, encoding="utf-8")
     return copy
 

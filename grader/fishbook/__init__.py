@@ -1,22 +1,19 @@
 """Exercises for readers of Deep Learning from Scratch."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from fishbook import paths
-
-if TYPE_CHECKING:
-    from fishbook.mnist import load_mnist
-
-__all__ = ["load_mnist"]
+from fishbook.basics import paths
 
 if paths.ROOT != paths.PACKAGE:
     __path__.append(str(paths.ROOT))  # so that a checkout has `fishbook.solutions`, as a wheel does
 
+__all__ = ["load_mnist"]  # noqa: F822
+
 
 def __getattr__(name: str) -> Any:
-    # Every pytest run on the machine imports this package for its plugin, so NumPy waits until it is needed.
+    """The book's loader, for learners' scripts. Every pytest run imports this package, so NumPy waits until then."""
     if name == "load_mnist":
-        from fishbook.mnist import load_mnist
+        from importlib import import_module
 
-        return load_mnist
+        return import_module("fishbook.book.mnist").load_mnist
     raise AttributeError(f"module 'fishbook' has no attribute {name!r}")

@@ -6,12 +6,11 @@ import re
 import time
 
 import pytest
-from kit import fishbook, solution
+from kit import CATALOG, fishbook, solution
 from sent_in import entries
 
-from fishbook import stubs
-from fishbook.confinement import ConfinementUnavailable, require_confinement
-from fishbook.engine import catalog
+from fishbook.sandbox import ConfinementUnavailable, require_confinement
+from fishbook.workspace import stubs
 
 try:
     require_confinement("")
@@ -26,11 +25,11 @@ def unmarked(text):
     return re.sub(r"(?m)^ *### .*\n?", "", text).rstrip()
 
 
-GATES = catalog.chapter("ch02")
-RIGHT = unmarked(stubs.solution_text(GATES)) + "\n"
+GATES = CATALOG.chapter("ch02")
+RIGHT = unmarked(GATES.solution_text) + "\n"
 UNTOUCHED = stubs.stub_text(GATES, [GATES])
 FULL = sum(exercise.points for exercise in GATES.exercises)
-ONE_GATE = catalog.by_id("ch02.XOR").points
+ONE_GATE = CATALOG.item("ch02.XOR").points
 
 
 def with_xor(body):

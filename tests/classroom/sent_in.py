@@ -7,7 +7,7 @@ import zipfile
 
 import pytest
 
-from fishbook.classroom.intake import read_roster, read_submission
+from fishbook.submissions import read_roster, read_submission
 
 CODE = b"def relu(x): ...\n"
 TIME, LATER = "2027-01-05-09-30-00", "2027-01-06-10-00-00"

@@ -13,9 +13,9 @@ import pytest
 from grade_runs import FULL, ONE_GATE, RIGHT, arguments, contents, grade, points, rows, wait_until, with_xor, write
 from sent_in import posix_only
 
-from fishbook.classroom.output import open_output
-from fishbook.classroom.workers import in_parallel
-from fishbook.errors import FishbookError
+from fishbook.basics.errors import FishbookError
+from fishbook.grade.output import open_output
+from fishbook.grade.workers import in_parallel
 
 WRONG = with_xor("return np.random.rand()")
 
@@ -55,7 +55,7 @@ def test_only_what_changed_is_graded_again(tmp_path, kit):
     (out / "feedback/student01.html").unlink()
     assert "1 graded, 1 unchanged" in again()  # the seed was kept
 
-    for edited in ("grader/fishbook/chapters/ch02/checks.py", "solutions/ch02_perceptron.py"):
+    for edited in ("grader/fishbook/book/ch02/checks.py", "solutions/ch02_perceptron.py"):
         append(tmp_path / "kit" / edited, "# edited\n")
         assert "2 graded, 0 unchanged" in again()
 
@@ -73,7 +73,7 @@ def test_only_data_that_the_code_names_brings_a_new_grade(tmp_path):
 
 def test_a_fault_of_the_grader_is_no_grade(tmp_path, kit):
     source, out = write(tmp_path / "class", {"student01.py": RIGHT, "student02.py": WRONG}), tmp_path / "out"
-    append(tmp_path / "kit/grader/fishbook/engine/judge/diagnosis.py", "raise RuntimeError('broken judge')\n")
+    append(tmp_path / "kit/grader/fishbook/engine/diagnose/diagnosis.py", "raise RuntimeError('broken judge')\n")
     assert "student02: Not graded" in grade(source, out, "--jobs", 1, status=1, env=kit)
     assert points(out) == {"student01": FULL, "student02": None}
     assert "broken judge" in rows(out)["student02"]["flags"]
@@ -81,7 +81,7 @@ def test_a_fault_of_the_grader_is_no_grade(tmp_path, kit):
     assert points(out) == {"student01": FULL, "student02": None}
     assert "this is the result of an earlier run" in rows(out)["student01"]["flags"]
 
-    write(tmp_path, {"kit/grader/fishbook/confinement/lockdown.py": "import os; os._exit(1)\n"})
+    write(tmp_path, {"kit/grader/fishbook/sandbox/lockdown.py": "import os; os._exit(1)\n"})
     before = contents(out)
     assert "could not start" in grade(source, out, "--jobs", 1, status=2, env=kit)
     assert contents(out) == before

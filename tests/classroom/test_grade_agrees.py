@@ -7,10 +7,10 @@ import shlex
 
 import pytest
 from grade_runs import FULL, GATES, HERE, RIGHT, confined_only, grade, points, result, rows, table, write
-from kit import ROOT, fishbook, solve, write_answer
+from kit import CATALOG, ROOT, fishbook, solve, write_answer
 from sent_in import legacy_zip, zipped
 
-from fishbook.engine import catalog
+from fishbook.engine import items_of
 
 CHAPTERS = "5"  # it has functions, layers and training
 
@@ -27,7 +27,7 @@ def test_the_same_points_as_check_and_nbgrader(tmp_path, monkeypatch):
     in_gradebook = students.scores(course)
     grade(course, tmp_path / "out", "--seed", 0, chapters=CHAPTERS)
 
-    exercises, seen = catalog.exercises(catalog.chapters(CHAPTERS)), []
+    exercises, seen = items_of(CATALOG.select(CHAPTERS)), []
     for name, row in rows(tmp_path / "out").items():
         graded = {exercise.id: float(row[exercise.id]) for exercise in exercises}
         checked = json.loads(fishbook("check", "--json", name, cwd=course / "submitted").stdout)

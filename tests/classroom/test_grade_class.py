@@ -25,14 +25,13 @@ from grade_runs import (
     with_xor,
     write,
 )
-from kit import ROOT, fishbook, run, solution
+from kit import CATALOG, ROOT, fishbook, run, solution
 from sent_in import TIME, posix_only, zipped
 
-from fishbook import stubs
-from fishbook.engine import catalog
+from fishbook.workspace import stubs
 
 FILE = GATES.file_name
-NETWORK = catalog.chapter("ch03")
+NETWORK = CATALOG.chapter("ch03")
 PADDING = "x = '" + "." * 900_000 + "'\n"
 
 LOOK_UP = "return AND(NAND(x1, x2), OR(x1, x2)) * int(open('table.txt').read())"
@@ -48,7 +47,7 @@ CLASS = {
     "wrong": ({FILE: with_xor("return None")}, FULL - ONE_GATE, None),
     "versions": ({f"a/{FILE}": with_xor("return None"), f"b/{FILE}": RIGHT.replace("def OR", "def r")}, FULL, None),
     "helper": ({FILE: "import util\n" + RIGHT, "util.py": "a = 1", "__init__.py": ""}, FULL, None),
-    "ahead": ({FILE: RIGHT, NETWORK.file_name: stubs.solution_text(NETWORK)}, FULL, None),
+    "ahead": ({FILE: RIGHT, NETWORK.file_name: NETWORK.solution_text}, FULL, None),
     "stubs ahead": ({FILE: RIGHT, NETWORK.file_name: stubs.stub_text(NETWORK, [])}, FULL, None),
     "strays": (
         {
@@ -71,7 +70,7 @@ CLASS = {
     "huge": ({FILE: RIGHT, **{f"{n}/{FILE}": PADDING + RIGHT for n in range(6)}}, FULL, None),
     "one alike": ({FILE: UNTOUCHED, "mine/a.py": unmarked(solution("ch02.XOR"))}, ONE_GATE, None),
     "second download": ({"ch02.ipynb": notebook(UNTOUCHED), "ch02 (1).ipynb": notebook(RIGHT)}, FULL, None),
-    "marked": ({FILE: stubs.solution_text(GATES)}, FULL, ("a copy of the kit's solutions", FULL)),
+    "marked": ({FILE: GATES.solution_text}, FULL, ("a copy of the kit's solutions", FULL)),
     "renamed": ({f"exercises/{FILE}": UNTOUCHED, f"mine/{FILE}": RIGHT}, FULL, ("a copy of the kit's", FULL)),
     "only ahead": ({"a.py": solution("ch03.relu")}, 0, ("all the answers are for ch03", FULL)),
     "untouched": ({FILE: UNTOUCHED, "work.pdf": ""}, 0, ("every stub is untouched. The work may be in work.pdf", FULL)),
@@ -182,8 +181,8 @@ def test_the_lms_gets_its_ids_and_no_unexplained_zero(archive, tmp_path, lms, na
 
 
 def test_lost_files_and_other_names_are_flagged_with_their_points(archive, tmp_path):
-    layers = catalog.chapter("ch05")
-    whole = {c.file_name: unmarked(stubs.solution_text(c)) for c in (GATES, NETWORK)}
+    layers = CATALOG.chapter("ch05")
+    whole = {c.file_name: unmarked(c.solution_text) for c in (GATES, NETWORK)}
     relu = "import numpy as np\n" + unmarked(solution("ch05.Relu")).replace("class Relu", "class ReLULayer")
     sent = {
         "whole": whole | {layers.file_name: stubs.stub_text(layers, [])},

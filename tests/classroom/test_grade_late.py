@@ -127,11 +127,9 @@ def test_a_full_disk_loses_nothing(tmp_path):
 def test_an_upgrade_changes_no_exercise_and_no_points(tmp_path, kit):
     out, sent = tmp_path / "out", {"student01.py": RIGHT}
     add(tmp_path, "class.zip", sent, "--chapters", 2, env=kit)
-    checks, answers = (
-        tmp_path / "kit" / name for name in ("grader/fishbook/chapters/ch02/checks.py", f"solutions/{FILE}")
-    )
+    checks, answers = (tmp_path / "kit" / name for name in ("grader/fishbook/book/ch02/checks.py", f"solutions/{FILE}"))
     with checks.open("a", encoding="utf-8") as file:
-        file.write("chapter.exercises[0].points = 9\n")
+        file.write("chapter.items[0].points = 9\n")
         file.write("chapter.exercise('NOT', 3).check('it flips')(lambda gate, rng: gate(1))\n")
     with answers.open("a", encoding="utf-8") as file:
         file.write("\n\ndef NOT(x):\n    return 1 - x\n")

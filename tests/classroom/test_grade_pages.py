@@ -6,10 +6,7 @@ import shutil
 
 import pytest
 from grade_runs import FULL, ONE_GATE, RIGHT, grade, notebook, result, rows, unmarked, with_xor
-from kit import solution
-
-from fishbook import stubs
-from fishbook.engine import catalog
+from kit import CATALOG, solution
 
 MARKUP = "<img src=x onerror=document.title='ran'>"
 CLOSERS = "</pre></bdi></title></style><script>document.title='ran'</script>"
@@ -93,8 +90,8 @@ def test_on_a_phone_the_pages_show_the_line_at_fault(archive, tmp_path, browser)
     def texts(selector):
         return [" ".join(element.text.split()) for element in browser.find_elements("css selector", selector)]
 
-    network = catalog.chapter("ch03")
-    code = unmarked(stubs.solution_text(network))
+    network = CATALOG.chapter("ch03")
+    code = unmarked(network.solution_text)
     code = code.replace(
         unmarked(solution("ch03.softmax")), 'def softmax(x):\n    """One.\n\n    Two.\n    """\n    return share(x)'
     )

@@ -5,8 +5,8 @@ import unicodedata
 import pytest
 from sent_in import CODE, KIT, legacy_zip, paths, work, zipped
 
-from fishbook.classroom.intake import read_roster
-from fishbook.folders import code_files
+from fishbook.submissions import read_roster
+from fishbook.workspace.folders import code_files
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 import pytest
 from sent_in import KIT, LATER, TIME, paths, work, zipped
 
-from fishbook.classroom.intake import read_roster
+from fishbook.submissions import read_roster
 
 
 def test_one_folder_file_or_zip_each(source):

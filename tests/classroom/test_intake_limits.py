@@ -11,8 +11,8 @@ from concurrent.futures import ProcessPoolExecutor
 import pytest
 from sent_in import CODE, KIT, patched, paths, posix_only, work, zipped
 
-from fishbook.classroom.intake import read_roster, read_submission, roster, submission, zips
-from fishbook.errors import FishbookError
+from fishbook.basics.errors import FishbookError
+from fishbook.submissions import read_roster, read_submission, roster, submission, zips
 
 
 def test_paths_that_point_outside(archive):

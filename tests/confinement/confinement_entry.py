@@ -44,7 +44,7 @@ def launch(setup="", python_path=(), environment=(), **options):
     """Make a launcher whose children run `prepare`, above."""
     from unittest.mock import patch
 
-    from fishbook.confinement import Launcher
+    from fishbook.sandbox import Launcher
 
     folders = [Path(__file__).parent, *python_path, os.environ.get("PYTHONPATH", "")]
     with patch.dict(os.environ, environment, PYTHONPATH=os.pathsep.join(filter(None, map(str, folders)))):

@@ -16,8 +16,8 @@ import psutil
 import pytest
 from confinement_entry import launch
 
-from fishbook.confinement import ChildFailed, Limits
-from fishbook.paths import DATASETS, SOLUTIONS
+from fishbook.basics.paths import DATASETS, SOLUTIONS
+from fishbook.sandbox import ChildFailed, Limits
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="confinement needs Linux")
 REFUSED = [{"refused": errno.EACCES}, {"refused": errno.EPERM}]
@@ -83,7 +83,7 @@ def test_files_outside_scratch_are_closed(child, control, tmp_path, action):
 @pytest.mark.parametrize("landlock_version", [None, 1])
 def test_installed_packages_can_be_read_but_not_changed(control, tmp_path, landlock_version):
     file = write(tmp_path / "site-packages" / "installed.py", "answer = 42")
-    setup = f"from fishbook.confinement import landlock; landlock.version = lambda: {landlock_version}"
+    setup = f"from fishbook.sandbox import landlock; landlock.version = lambda: {landlock_version}"
     with launch(setup if landlock_version else "", [file.parent]) as launcher, launcher.start() as child:
         assert child.ask("import installed; result = installed.answer", 5) == 42
         for action in [

@@ -10,8 +10,8 @@ import psutil
 import pytest
 from confinement_entry import launch
 
-from fishbook.confinement import ChildFailed, ConfinementUnavailable, require_confinement
-from fishbook.errors import FishbookError
+from fishbook.basics.errors import FishbookError
+from fishbook.sandbox import ChildFailed, ConfinementUnavailable, require_confinement
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="confinement needs Linux")
 
@@ -126,11 +126,11 @@ def test_other_systems_are_refused(monkeypatch, system, name):
 @linux_only
 def test_an_old_kernel_is_refused(monkeypatch):
     require_confinement("add --trust")
-    monkeypatch.setattr("fishbook.confinement.landlock.CREATE_RULESET", 9999)  # a call that no kernel has
+    monkeypatch.setattr("fishbook.sandbox.landlock.CREATE_RULESET", 9999)  # a call that no kernel has
     with pytest.raises(FishbookError, match="too old for Landlock"):
         require_confinement("add --trust")
 
 
 def test_running_unconfined_needs_no_linux_module():
     blocked = "import sys; sys.modules.update(dict.fromkeys(['pyseccomp', 'fcntl', 'termios']))"
-    subprocess.run([sys.executable, "-c", f"{blocked}; import fishbook.confinement.unconfined"], check=True)
+    subprocess.run([sys.executable, "-c", f"{blocked}; import fishbook.sandbox.unconfined"], check=True)

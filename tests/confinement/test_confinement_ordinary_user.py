@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 from confinement_entry import launch
 
-from fishbook.errors import FishbookError
+from fishbook.basics.errors import FishbookError
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux" or os.geteuid() != 0, reason="needs root on Linux")
 NOBODY = 65534

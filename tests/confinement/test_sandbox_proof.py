@@ -10,8 +10,8 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="confinement nee
 # Python runs this as it starts, so it reaches the process that makes the sandbox.
 SITECUSTOMIZE = """
 import sys
-if "fishbook.confinement.template" in sys.orig_argv:
-    from fishbook.confinement import landlock
+if "fishbook.sandbox.template" in sys.orig_argv:
+    from fishbook.sandbox import landlock
     restrict = landlock.restrict
     def without(word):
         return lambda rights, rules: restrict(rights, {path: rules[path] for path in rules if word not in str(path)})

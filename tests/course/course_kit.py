@@ -8,11 +8,10 @@ import uuid
 from unittest import mock
 
 import pytest
-from kit import run
+from kit import CATALOG, run
 
 from fishbook.course.cells import new_cell
 from fishbook.course.folder import CONFIG, write_course
-from fishbook.engine import catalog
 
 api = pytest.importorskip("nbgrader.api", reason="the nbgrader extra is not installed")
 
@@ -65,7 +64,7 @@ class Notebook:
 class Course:
     def __init__(self, folder, chapters=None):
         self.folder = folder
-        write_course(folder, catalog.chapters(chapters))
+        write_course(folder, CATALOG.select(chapters))
 
     def configure(self, *lines):
         with (self.folder / CONFIG).open("a", encoding="utf-8") as config:
@@ -127,4 +126,4 @@ class Course:
 
 
 def full_marks(chapter):
-    return {f"{chapter}_{exercise.name}_check": exercise.points for exercise in catalog.chapter(chapter).exercises}
+    return {f"{chapter}_{exercise.name}_check": exercise.points for exercise in CATALOG.chapter(chapter).exercises}

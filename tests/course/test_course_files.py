@@ -9,12 +9,12 @@ import re
 
 import pytest
 from course_kit import Course, full_marks
-from kit import fishbook, run
+from kit import CATALOG, fishbook, run
 
-from fishbook import stubs
 from fishbook.course.notebooks import cell_name, source_notebook
 from fishbook.course.prose import markdown
 from fishbook.engine import catalog
+from fishbook.workspace import stubs
 
 
 def files_in(folder):
@@ -87,14 +87,14 @@ def test_each_course_has_a_seed_of_its_own(tmp_path):
     assert seed_of(Course(tmp_path / "a", "2").folder) != seed_of(Course(tmp_path / "b", "2").folder)
 
 
-@pytest.mark.parametrize("chapter", catalog.chapters(), ids=lambda chapter: chapter.id)
+@pytest.mark.parametrize("chapter", CATALOG.chapters, ids=lambda chapter: chapter.id)
 def test_a_notebook_has_all_of_its_chapters_words_and_formulas_and_its_code_runs(chapter):
     cells = source_notebook(chapter)["cells"]
     text = html.unescape("\n".join(cell["source"] for cell in cells))
-    for formula in stubs.FORMULA.findall(stubs.solution_text(chapter)):
+    for formula in stubs.FORMULA.findall(chapter.solution_text):
         assert f"$${formula}$$" in text
     assert "FORMULA" not in text
-    for exercise in chapter.exercises:
+    for exercise in chapter.items:
         for line in [] if exercise.parts else inspect.getdoc(exercise.reference).split("\n"):
             assert line.strip() in text
     names, compile_cell = {}, codeop.Compile()  # like a kernel, it remembers imports from __future__
@@ -114,12 +114,12 @@ def test_text_stays_text_in_markdown():
 
 def test_in_every_chapter_untouched_scores_nothing_and_solved_scores_everything(tmp_path):
     course = Course(tmp_path / "深度 学习")
-    for chapter in catalog.chapters():
+    for chapter in CATALOG.chapters:
         course.generate(chapter.id)
         released = course.notebook("release", chapter.id)
         assert seed_of(course.folder).encode() not in bytes(released)
         assert b"SOLUTION" not in bytes(released)
-        for exercise in chapter.exercises:
+        for exercise in chapter.items:
             assert len(ast.parse(released.text(f"{cell_name(exercise)}_check")).body) == 1
             assert released.cell(f"{cell_name(exercise)}_check")["metadata"]["editable"] is False
         course.submit("student01", chapter.id, released)

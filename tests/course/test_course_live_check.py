@@ -6,7 +6,7 @@ import re
 import pytest
 from course_kit import own_jupyter
 
-from fishbook.errors import FishbookError
+from fishbook.basics.errors import FishbookError
 from fishbook.notebook import check
 
 CHECK = 'fishbook.notebook.check("ch03.softmax", points=6)'

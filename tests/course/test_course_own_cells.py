@@ -142,9 +142,7 @@ def test_a_confinement_that_does_nothing_is_refused_before_a_grade_changes(tmp_p
     own_assignment(course, "lab", [("assert True", role("test", locked=True, points=1))])
     course.submit("student01", assignment, course.notebook("release", assignment))
     (tmp_path / "fault").mkdir()
-    (tmp_path / "fault/sitecustomize.py").write_text(
-        "from fishbook.confinement import landlock\nlandlock.restrict = print"
-    )
+    (tmp_path / "fault/sitecustomize.py").write_text("from fishbook.sandbox import landlock\nlandlock.restrict = print")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path / "fault"))
     refused = course.press("autograde", assignment, "student01")
     assert not refused["success"] and "can read your files" in refused["log"] and "Traceback" not in refused["log"]

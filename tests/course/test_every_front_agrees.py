@@ -9,15 +9,13 @@ from unittest import mock
 
 import pytest
 from course_kit import STOCK, Course, own_jupyter
-from kit import fishbook, run
+from kit import CATALOG, fishbook, run
 from pytest_check import check
-
-from fishbook.engine import catalog
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="autograde is confined here")
 
 CHAPTER, SEED, STUDENTS = "ch03", 0, 6
-FULL = {exercise.id: exercise.points for exercise in catalog.chapter(CHAPTER).exercises}
+FULL = {exercise.id: exercise.points for exercise in CATALOG.chapter(CHAPTER).exercises}
 ONE_SAMPLE_SOFTMAX = "def softmax(x):\n    e = np.exp(x - x.max())\n    return e / e.sum()"
 
 

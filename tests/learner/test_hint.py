@@ -5,19 +5,18 @@ import re
 import sys
 
 import pytest
-from kit import fishbook, solve, write_answer
+from kit import CATALOG, fishbook, solve, write_answer
 
-from fishbook import hints
-from fishbook.engine import catalog
+from fishbook.engine.checker import Checker
 from fishbook.engine.judge.known import reference_code
-from fishbook.engine.marking import Marker
+from fishbook.report import hints
 from fishbook.watch import focus
-from fishbook.workspace import Workspace
+from fishbook.workspace.folder import Workspace
 
 
-@pytest.mark.parametrize("chapter", catalog.chapters(), ids=lambda chapter: chapter.id)
+@pytest.mark.parametrize("chapter", CATALOG.chapters, ids=lambda chapter: chapter.id)
 def test_every_exercise_has_three_hints_and_both_terms(chapter):
-    assert list(hints.entries(chapter)) == [exercise.name for exercise in chapter.exercises]
+    assert list(hints.entries(chapter)) == [exercise.name for exercise in chapter.items]
     for name, entry in hints.entries(chapter).items():
         assert len(entry.hints) == len(set(entry.hints)) == hints.STEPS, name
         assert all(hint.isascii() and hint.strip() for hint in entry.hints), name  # for any console
@@ -35,7 +34,7 @@ def gives_away(exercise, hint):
 
 
 def test_no_hint_is_the_whole_answer():
-    for exercise in (exercise for exercise in catalog.exercises() if not exercise.parts):
+    for exercise in (exercise for exercise in CATALOG.items if not exercise.parts):
         assert gives_away(exercise, reference_code(exercise))
         assert not any(gives_away(exercise, hint) for hint in hints.entry(exercise).hints), exercise
 
@@ -79,7 +78,7 @@ def current(workspace, last_saved=None):
     """The current exercise's id, and those that were run to find it."""
     if last_saved:
         os.utime(next(workspace.glob(f"exercises/{last_saved}*")), (2**32, 2**32))
-    marker, run = Marker(), []
+    marker, run = Checker(), []
     probe = marker.prober
     marker.prober = lambda library, request: run.append(request.exercise) or probe(library, request)
     found = focus.current_in(Workspace(workspace / "exercises").work(marker))
@@ -87,13 +86,13 @@ def current(workspace, last_saved=None):
 
 
 def test_a_new_learner_starts_at_the_beginning(workspace):
-    assert current(workspace, last_saved="ch05") == (catalog.exercises()[0].id, set())
+    assert current(workspace, last_saved="ch05") == (CATALOG.items[0].id, set())
 
 
 def test_late_in_the_book_nothing_earlier_is_run(workspace):
     solve(workspace, "1-4")
     found, run = current(workspace, last_saved="ch04")
-    assert found == "ch05.MulLayer" and run == {e.id for e in catalog.chapter("ch04").exercises if not e.parts}
+    assert found == "ch05.MulLayer" and run == {e.id for e in CATALOG.chapter("ch04").exercises if not e.parts}
 
 
 def test_a_skipped_chapter_comes_last_and_then_nothing(workspace):

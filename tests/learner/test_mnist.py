@@ -7,8 +7,10 @@ import shutil
 import numpy as np
 import pytest
 
-from fishbook import load_mnist, mnist, paths
-from fishbook.errors import FishbookError
+from fishbook import load_mnist
+from fishbook.basics import paths
+from fishbook.basics.errors import FishbookError
+from fishbook.book import mnist
 from fishbook.solutions.ch03_network import batch_accuracy
 
 SHA256 = {

@@ -7,23 +7,22 @@ from functools import partial
 from types import SimpleNamespace
 
 import pytest
-from kit import fishbook, solve, write_answer
+from kit import CATALOG, fishbook, solve, write_answer
 from matplotlib.text import Text
 
-from fishbook.engine import catalog
-from fishbook.errors import FishbookError
-from fishbook.studio import gallery
-from fishbook.studio.easel import Easel
-from fishbook.workspace import Workspace
+from fishbook.basics.errors import FishbookError
+from fishbook.demos import gallery
+from fishbook.demos.figures import FigureOutput
+from fishbook.workspace.folder import Workspace
 
-PICTURES = [picture for chapter in catalog.chapters() for picture in gallery.pictures(chapter)]
+PICTURES = [picture for chapter in CATALOG.chapters for picture in gallery.pictures(chapter)]
 NO_SCREEN = {"MPLBACKEND": "agg"}
 
 
 @pytest.fixture(scope="module")
 def solved(tmp_path_factory):
     folder = tmp_path_factory.mktemp("solved")
-    Workspace(folder / "exercises").add(catalog.chapters())
+    Workspace(folder / "exercises").add(CATALOG.chapters)
     solve(folder, None)
     return Workspace(folder / "exercises").work()
 
@@ -35,7 +34,7 @@ def drawn(name, work, folder):
         called.add(part)
         return getattr(own, part)(*args, **options)
 
-    figure = Easel(name, folder).figure(picture.title, picture.caption, picture.size)
+    figure = FigureOutput(name, folder).figure(picture.title, picture.caption, picture.size)
     with picture.own_code(work) as own:
         picture.draw(figure, SimpleNamespace(**{part: partial(call, part) for part in vars(own)}))
     assert all(answer.__module__.startswith("your_code") for answer in vars(own).values())
@@ -50,7 +49,7 @@ def test_every_picture_calls_each_of_its_parts_and_fits_its_page(picture, solved
     assert [other.name for other in PICTURES].count(picture.name) == 1
     assert picture.waiting(solved) == []
     figure = drawn(picture.name, solved, tmp_path)
-    Easel(picture.name, tmp_path).present(figure)
+    FigureOutput(picture.name, tmp_path).present(figure)
     assert (tmp_path / f"{picture.name}.png").read_bytes().startswith(b"\x89PNG")
     inked, (width, height) = figure.get_tightbbox(), picture.size
     assert inked.x0 >= 0 and inked.y0 >= 0 and inked.x1 <= width and inked.y1 <= height
@@ -108,7 +107,7 @@ def test_a_mistyped_name_gets_the_near_match(typed, near, solved):
 
 
 def test_earlier_chapters_that_are_left_out_are_given_but_have_no_pictures(tmp_path):
-    Workspace(tmp_path / "exercises").add(catalog.chapters("4"))
+    Workspace(tmp_path / "exercises").add(CATALOG.select("4"))
     work = Workspace(tmp_path / "exercises").work()
     assert [part.id for part in gallery.find("Gradient_Field", work).waiting(work)] == ["ch04.numerical_gradient"]
     with pytest.raises(FishbookError, match="has no ch02.*--chapters 2"):
@@ -133,18 +132,18 @@ def test_with_no_screen_it_saves_and_spares_a_file_of_the_same_name(workspace):
 
 def test_only_the_kits_own_pictures_are_replaced(tmp_path):
     for title in ("first", "second"):
-        easel = Easel("name", tmp_path / "图.png")
+        easel = FigureOutput("name", tmp_path / "图.png")
         easel.present(figure := easel.figure(title, "", (2, 2)))
     figure.savefig(tmp_path / "mine.png")
     for name, complaint in [("mine.png", "did not make it"), ("ch01.py", "ends in .png"), ("no/a.png", "no folder")]:
         with pytest.raises(FishbookError, match=complaint):
-            Easel("name", tmp_path / name)
+            FigureOutput("name", tmp_path / name)
     assert sorted(path.name for path in tmp_path.iterdir()) == ["mine.png", "图.png"]
 
 
 def test_the_tour_does_not_wait_for_the_studio(tmp_path):
     imported = fishbook("plot", "--help", cwd=tmp_path, env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
-    assert "click" in imported and "matplotlib" not in imported and "fishbook.studio" not in imported
+    assert "click" in imported and "matplotlib" not in imported and "fishbook.demos" not in imported
 
 
 @pytest.mark.skipif(not shutil.which("xvfb-run"), reason="needs Xvfb")

@@ -5,15 +5,14 @@ import os
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from kit import definition_in, fishbook, solution, write_answer
+from kit import CATALOG, definition_in, fishbook, solution, write_answer
 
-from fishbook import reset, stubs
-from fishbook.engine import catalog
-from fishbook.errors import FishbookError
-from fishbook.workspace import Workspace
+from fishbook.basics.errors import FishbookError
+from fishbook.workspace import reset, stubs
+from fishbook.workspace.folder import Workspace
 
-SIGMOID = catalog.by_id("ch03.sigmoid")
-FRESH = stubs.stub_text(SIGMOID.chapter, catalog.chapters())
+SIGMOID = CATALOG.item("ch03.sigmoid")
+FRESH = stubs.stub_text(SIGMOID.chapter, CATALOG.chapters)
 STUB = definition_in(FRESH, "sigmoid")
 MINE = "def sigmoid(x):\n    return 1 / (1 + np.exp(-x))  # 我的答案"
 
@@ -28,10 +27,10 @@ def after_reset(text):
     return reset.with_stub(text.encode(), SIGMOID, FRESH).decode()
 
 
-@pytest.mark.parametrize("chapter", catalog.chapters(), ids=lambda chapter: chapter.id)
+@pytest.mark.parametrize("chapter", CATALOG.chapters, ids=lambda chapter: chapter.id)
 def test_resetting_each_answer_gives_the_fresh_file(chapter):
-    fresh = stubs.stub_text(chapter, catalog.chapters())
-    for exercise in (exercise for exercise in chapter.exercises if not exercise.parts):
+    fresh = stubs.stub_text(chapter, CATALOG.chapters)
+    for exercise in (exercise for exercise in chapter.items if not exercise.parts):
         stub = definition_in(fresh, exercise.name)
         for text in (fresh, fresh.replace(stub, solution(exercise.id)), fresh.replace(f"\n\n{stub}\n", "")):
             assert reset.with_stub(text.encode(), exercise, fresh).decode() == fresh
@@ -136,7 +135,7 @@ def test_the_command_keeps_every_version(workspace):
 
 def test_an_item_with_no_code_is_refused(workspace):
     with pytest.raises(FishbookError, match="no code of its own"):
-        reset.reset(Workspace(workspace / "exercises"), catalog.by_id("ch03.mnist"))
+        reset.reset(Workspace(workspace / "exercises"), CATALOG.item("ch03.mnist"))
 
 
 def test_a_file_that_cannot_be_read_is_refused():

@@ -8,7 +8,7 @@ import textwrap
 import pytest
 from kit import fishbook, run
 
-from fishbook.confinement.availability import landlock_obstacle
+from fishbook.sandbox.availability import landlock_obstacle
 
 with_landlock = pytest.mark.skipif(bool(landlock_obstacle()), reason="needs Landlock")
 
@@ -206,7 +206,7 @@ def test_an_answer_that_needs_what_is_refused_is_told_so(tmp_path, server, body,
 
 
 def test_the_kits_own_mnist_cache_is_still_written(tmp_path):
-    code = "from fishbook.mnist import read_part\ndef relu(x):\n    read_part('t10k')\n    return x * (x > 0)\n"
+    code = "from fishbook.book.mnist import read_part\ndef relu(x):\n    read_part('t10k')\n    return x * (x > 0)\n"
     (tmp_path / "mine.py").write_text(code)
     done = fishbook("check", "mine.py", cwd=tmp_path, env={"XDG_CACHE_HOME": str(tmp_path / "cache")})
     assert "1 passed, 0 failed" in done.stdout

@@ -4,18 +4,18 @@ import ast
 import textwrap
 
 import pytest
-from kit import fishbook, run, solve
+from kit import CATALOG, fishbook, run, solve
 
-from fishbook import paths, stubs
-from fishbook.engine import catalog
-from fishbook.workspace import Workspace
+from fishbook.basics import paths
+from fishbook.workspace import stubs
+from fishbook.workspace.folder import Workspace
 
-every_chapter = pytest.mark.parametrize("chapter", catalog.chapters(), ids=lambda chapter: chapter.id)
+every_chapter = pytest.mark.parametrize("chapter", CATALOG.chapters, ids=lambda chapter: chapter.id)
 
 
 @every_chapter
 def test_no_answer_leaks(chapter):
-    stub, solution = stubs.stub_text(chapter, catalog.chapters()), stubs.solution_text(chapter)
+    stub, solution = stubs.stub_text(chapter, CATALOG.chapters), chapter.solution_text
     answers = [textwrap.dedent(match[0]).split("\n")[1:-2] for match in stubs.ANSWER.finditer(solution)]
     stub_lines = {line.strip() for line in stub.split("\n")}
     assert answers and "###" not in stub
@@ -23,25 +23,25 @@ def test_no_answer_leaks(chapter):
         line for answer in answers for line in answer if len(line.strip()) > 12 and line.strip() in stub_lines
     ] == []
     definitions = {node.name: node for node in ast.parse(stub).body if hasattr(node, "name")}
-    for exercise in (exercise for exercise in chapter.exercises if not exercise.parts):
+    for exercise in (exercise for exercise in chapter.items if not exercise.parts):
         functions = [node for node in ast.walk(definitions[exercise.name]) if isinstance(node, ast.FunctionDef)]
         assert {tuple(type(line) for line in function.body) for function in functions} == {(ast.Expr, ast.Raise)}
 
 
 @every_chapter
 def test_a_stub_is_plain_ascii_so_that_any_editor_can_save_it(chapter):
-    assert stubs.stub_text(chapter, catalog.chapters()).isascii()
+    assert stubs.stub_text(chapter, CATALOG.chapters).isascii()
 
 
 def test_every_stub_is_to_do(tmp_path):
-    Workspace(tmp_path).add(catalog.chapters())
+    Workspace(tmp_path).add(CATALOG.chapters)
     assert {result.status for result in Workspace(tmp_path).work().results()} == {"todo"}
 
 
 @every_chapter
 def test_every_solution_passes_with_no_note(chapter):
     work = Workspace(paths.SOLUTIONS).work()
-    for exercise in chapter.exercises:
+    for exercise in chapter.items:
         result = work.result(exercise)
         assert (result.status, result.points) == ("passed", exercise.points), result
         assert exercise.parts or not result.notes
@@ -67,7 +67,7 @@ def test_init_adds_chapters_and_never_overwrites(tmp_path):
     mine.write_bytes(b"# mine\r\n")
     assert fishbook("init", cwd=mine.parent).returncode == 0
     assert mine.read_bytes() == b"# mine\r\n"
-    assert Workspace(mine.parent).chapters == catalog.chapters()
+    assert Workspace(mine.parent).chapters == CATALOG.chapters
 
 
 @pytest.mark.parametrize("chapters", ["0", "3-99", "5-2", "two", ""])

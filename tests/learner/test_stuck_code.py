@@ -11,9 +11,7 @@ from contextlib import contextmanager, suppress
 
 import psutil
 import pytest
-from kit import fishbook, run, solution, solve, write_answer
-
-from fishbook.engine import catalog
+from kit import CATALOG, fishbook, run, solution, solve, write_answer
 
 UNCONFINED = [] if sys.platform == "linux" else ["--unconfined"]
 ENDLESS = "import itertools; sum(itertools.count())"
@@ -101,7 +99,7 @@ def test_every_command_gives_one_verdict_and_goes_on(gates, tmp_path):
         "ch02.AND": (0, {"endless-loop"}),
         "ch02.NAND": (0, {"python-crashed"}),
         "ch02.OR": (0, {"endless-loop"}),
-        "ch02.XOR": (catalog.by_id("ch02.XOR").points, {None}),
+        "ch02.XOR": (CATALOG.item("ch02.XOR").points, {None}),
     }
     assert grade.result().returncode == 0
     assert verdicts(json.loads((tmp_path / "out/results/ann.json").read_bytes())) == checked

@@ -8,14 +8,13 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from kit import fishbook, solution, solve, write_answer
+from kit import CATALOG, fishbook, solution, solve, write_answer
 
-from fishbook.engine import catalog
-from fishbook.errors import FishbookError
-from fishbook.studio import runs, trainer
-from fishbook.studio.progress import Progress
-from fishbook.studio.watched import Watched
-from fishbook.workspace import Workspace
+from fishbook.basics.errors import FishbookError
+from fishbook.demos import runs, trainer
+from fishbook.demos.progress import Progress
+from fishbook.demos.watched import Watched
+from fishbook.workspace.folder import Workspace
 
 ENV = {"MPLBACKEND": "agg"}
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="the test itself needs signals and a pty")
@@ -48,7 +47,7 @@ def table(output):
 
 @pytest.mark.parametrize("chapter", runs.runs(), ids=lambda chapter: chapter.id)
 def test_every_run_trains_and_draws_its_curves(chapter, tmp_path):
-    Workspace(tmp_path / "exercises").add(catalog.chapters())
+    Workspace(tmp_path / "exercises").add(CATALOG.chapters)
     solve(tmp_path, None)
     done = train(chapter.id, "--steps", 3, cwd=tmp_path, PYTHONIOENCODING="ascii:strict")
     assert (done.returncode, done.stderr) == (0, "")
@@ -69,7 +68,7 @@ def test_it_learns_with_the_learners_own_loop_and_keeps_earlier_curves(solved):
 
 def test_accuracy_in_batches_equals_accuracy_at_once():
     rng = np.random.default_rng(0)
-    network = catalog.by_id("ch05.TwoLayerNet").reference(4, 5, 3, 1.0)
+    network = CATALOG.item("ch05.TwoLayerNet").reference(4, 5, 3, 1.0)
     data = [rng.normal(size=(257, 4)), rng.integers(3, size=257), rng.normal(size=(130, 4)), rng.integers(3, size=130)]
     watched = Watched(network, data, Progress(1, 1), 60_000, numerical=False)
     for x, t in (data[:2], data[2:], (data[0][:111], data[1][:111])):
@@ -117,7 +116,7 @@ def test_with_no_chapter_it_takes_the_latest_that_is_ready(workspace):
     ],
 )
 def test_a_bad_setting_is_named(name, text, complaint):
-    chapter = catalog.chapter("ch04")
+    chapter = CATALOG.chapter("ch04")
     with pytest.raises(FishbookError, match=complaint):
         runs.runs()[chapter].chosen({name: text}, chapter)
 

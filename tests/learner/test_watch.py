@@ -10,14 +10,13 @@ from types import SimpleNamespace
 
 import psutil
 import pytest
-from kit import solution, solve, write_answer
+from kit import CATALOG, solution, solve, write_answer
 
-from fishbook.engine import catalog
 from fishbook.watch import keyboard
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="needs a pseudo-terminal")
 
-FIRST, SECOND = (exercise.id for exercise in catalog.exercises()[:2])
+FIRST, SECOND = (exercise.id for exercise in CATALOG.items[:2])
 WRONG_RELU = "def relu(x):\n    return x"
 
 
@@ -38,7 +37,7 @@ def watch(workspace):
 
 
 def chapter_3(workspace):
-    return workspace / "exercises" / catalog.chapter("ch03").file_name
+    return workspace / "exercises" / CATALOG.chapter("ch03").file_name
 
 
 def wait_until(condition):

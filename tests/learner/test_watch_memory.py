@@ -7,9 +7,9 @@ import pytest
 from kit import solve, write_answer
 
 from fishbook import report
-from fishbook.watch.checker import Checker
+from fishbook.watch.checker import WorkerLink
 from fishbook.watch.saves import Saves
-from fishbook.workspace import Workspace
+from fishbook.workspace.folder import Workspace
 
 RELU = """
 FLOOR = 0
@@ -78,7 +78,7 @@ def test_remembered_verdicts_are_never_stale(chapter_3):
                 path.write_text(text, encoding="utf-8")
 
     originals = {path: path.read_text(encoding="utf-8") for path in chapter_3.folder.iterdir()}
-    with closing(Checker(chapter_3.folder, Saves([]))) as checker:
+    with closing(WorkerLink(chapter_3.folder, Saves([]))) as checker:
         passing = remembered()
         assert all(lines[0].text.startswith("PASSED") for lines in passing)
         for edit in EDITS:

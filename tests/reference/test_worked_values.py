@@ -5,10 +5,9 @@ import inspect
 
 import numpy as np
 import pytest
-from kit import WRITTEN
+from kit import CATALOG, WRITTEN
 from numpy.testing import assert_allclose
 
-from fishbook.engine import catalog
 from fishbook.solutions import ch03_network as ch03
 from fishbook.solutions import ch04_learning as ch04
 from fishbook.solutions import ch05_backprop as ch05
@@ -16,7 +15,7 @@ from fishbook.solutions import ch05_backprop as ch05
 pytestmark = pytest.mark.filterwarnings("error")
 
 
-@pytest.mark.parametrize("chapter", catalog.chapters(), ids=lambda chapter: chapter.id)
+@pytest.mark.parametrize("chapter", CATALOG.chapters, ids=lambda chapter: chapter.id)
 def test_the_docstrings_examples_are_right(chapter):
     failed, attempted = doctest.testmod(chapter.reference)
     assert attempted and not failed

@@ -16,10 +16,10 @@ from typing import NamedTuple
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from kit import mark_as
+from kit import CATALOG, mark_as
 
-from fishbook.engine import catalog
-from fishbook.engine.judge import known
+from fishbook.engine import items_of
+from fishbook.engine.diagnose import wrong_answers
 
 OPERATORS = [
     [ast.Add, ast.Sub, ast.Mult, ast.Div],
@@ -56,7 +56,7 @@ class Mutant(NamedTuple):
 
 
 def mutants(exercise):
-    tree = ast.parse(known.reference_code(exercise))
+    tree = ast.parse(wrong_answers.reference_code(exercise))
     for node in ast.walk(tree):  # annotations never run
         for field in ("annotation", "returns"):
             if getattr(node, field, None) and not isinstance(node, ast.AnnAssign):
@@ -166,14 +166,14 @@ def fate(mutant, listed):
 
 def main(selection=None):
     listed, fates, survivors = listed_survivors(), Counter(), set()
-    exercises = [exercise for exercise in catalog.exercises(catalog.chapters(selection)) if not exercise.parts]
+    exercises = [exercise for exercise in items_of(CATALOG.select(selection)) if exercise in CATALOG.exercises]
     for mutant in (mutant for exercise in exercises for mutant in mutants(exercise)):
         fates[outcome := fate(mutant, listed)] += 1
         if outcome == "listed":
             survivors.add((mutant.exercise.id, mutant.change))
         if outcome == "unexplained":
             print(f"SURVIVED {mutant.exercise.id}: {mutant.change}", flush=True)
-    stale = sorted(entry for entry in listed.keys() - survivors if catalog.by_id(entry[0]) in exercises)
+    stale = sorted(entry for entry in listed.keys() - survivors if CATALOG.item(entry[0]) in exercises)
     for exercise_id, change in stale:
         print(f"LISTED, BUT NO SURVIVOR {exercise_id}: {change}")
     print(f"{fates.total()} mutants: " + ", ".join(f"{count} {outcome}" for outcome, count in fates.most_common()))

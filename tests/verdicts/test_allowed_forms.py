@@ -1,11 +1,10 @@
 """Each form that a docstring of chapter 6 or 7 allows gets full marks, by itself and inside a network."""
 
 import pytest
-from kit import mark_as, marked
+from kit import CATALOG, mark_as, marked
 
-from fishbook.engine import catalog
-from fishbook.engine.exercise import Mistake
-from fishbook.engine.judge import known
+from fishbook.authoring.mistakes import Slip
+from fishbook.engine.diagnose import wrong_answers
 
 SEEDS = range(10)
 FOLDED = [
@@ -32,17 +31,17 @@ FORMS = [
 
 
 def code(exercise_id, edits):
-    return known.edited_code(catalog.by_id(exercise_id), Mistake((None, ""), edits=edits)) + "\n"
+    return wrong_answers.edited_code(CATALOG.item(exercise_id), Slip(None, edits)) + "\n"
 
 
 def faults(result):
-    return [(check.name, check.message) for check in result.checks if not check.passed] or result.status
+    return [(check.id, str(check.cause)) for check in result.checks if not check.passed] or result.status
 
 
 @pytest.mark.parametrize(("exercise_id", "edits"), FORMS)
 def test_by_itself(exercise_id, edits):
     for seed in SEEDS:
-        assert faults(mark_as(catalog.by_id(exercise_id), code(exercise_id, edits), seed)) == "passed", seed
+        assert faults(mark_as(CATALOG.item(exercise_id), code(exercise_id, edits), seed)) == "passed", seed
 
 
 def test_a_network_that_needs_its_own_layers():
@@ -56,7 +55,7 @@ def test_a_network_that_needs_its_own_layers():
 
 
 def test_the_two_forms_of_dropout_cannot_be_mixed():
-    result = mark_as(catalog.by_id("ch06.Dropout"), code("ch06.Dropout", INVERTED[1:]))
+    result = mark_as(CATALOG.item("ch06.Dropout"), code("ch06.Dropout", INVERTED[1:]))
     (failed,) = [check for check in result.checks if not check.passed]
     assert failed.mistake == "Dropout-scaled-twice"
     assert failed.evidence[-1] == "forward(<shape (6, 2, 10)>, False)"

@@ -7,9 +7,7 @@ import textwrap
 
 import numpy as np
 import pytest
-from kit import mark_as, marked, solution
-
-from fishbook.engine import catalog
+from kit import CATALOG, mark_as, marked, solution
 
 
 def edited(exercise_id, *pairs):
@@ -148,9 +146,9 @@ CASES = [
 @pytest.mark.parametrize(("answer", "name", "words"), CASES, ids=[case[1] for case in CASES])
 def test_the_cause_is_named(answer, name, words):
     exercise_id, code = answer
-    first = next(check for check in mark_as(catalog.by_id(exercise_id), code).checks if not check.passed)
-    assert first.mistake in (name, f"{exercise_id[5:]}-{name}"), first.message
-    assert words in first.message
+    first = next(check for check in mark_as(CATALOG.item(exercise_id), code).checks if not check.passed)
+    assert first.mistake in (name, f"{exercise_id[5:]}-{name}"), str(first.cause)
+    assert words in str(first.cause)
 
 
 def test_matrix_products_in_plain_loops_have_time_enough():
@@ -159,7 +157,7 @@ def test_matrix_products_in_plain_loops_have_time_enough():
             return np.array([[sum(p * q for p, q in zip(row, column)) for column in b.T] for row in a])
     """
     code = ast.unparse(AsCalls().visit(ast.parse(solution("ch04.TwoLayerNet"))))
-    assert mark_as(catalog.by_id("ch04.TwoLayerNet"), textwrap.dedent(dot) + code).status == "passed"
+    assert mark_as(CATALOG.item("ch04.TwoLayerNet"), textwrap.dedent(dot) + code).status == "passed"
 
 
 class AsCalls(ast.NodeTransformer):
@@ -176,7 +174,7 @@ class AsCalls(ast.NodeTransformer):
     ],
 )
 def test_checks_that_fail_because_of_one_crash_all_name_it(answer, name):
-    checks = mark_as(catalog.by_id(answer[0]), answer[1]).checks
+    checks = mark_as(CATALOG.item(answer[0]), answer[1]).checks
     assert {check.mistake for check in checks if not check.passed} == {name}
 
 
@@ -226,5 +224,5 @@ def test_settings_and_seeds_do_not_outlast_their_check():
     ],
 )
 def test_a_note_costs_nothing(answer, words):
-    result = mark_as(catalog.by_id(answer[0]), answer[1])
+    result = mark_as(CATALOG.item(answer[0]), answer[1])
     assert (result.share, [words in note for note in result.notes]) == (1, [True])

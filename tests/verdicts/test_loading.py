@@ -1,10 +1,10 @@
 """Readers' files: what is followed, what is passed over, and who stands in for whom."""
 
 import pytest
-from kit import marked, solution, solve, write_answer
+from kit import CATALOG, marked, solution, solve, write_answer
 
-from fishbook.engine import catalog
-from fishbook.workspace import Workspace
+from fishbook.engine import items_of
+from fishbook.workspace.folder import Workspace
 
 RELU = "def relu(x):\n    return np.maximum(x, 0)\n"
 USES_FLOOR = "def relu(x):\n    return np.maximum(x, FLOOR)\n"
@@ -118,7 +118,7 @@ def test_an_answer_may_need_one_of_the_learners_helpers_though_another_is_wrong(
 def test_a_mistyped_variable_is_traced_to_the_script(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     code = "def main():\n    open('ran', 'w')\na = main()\ndef relu(x):\n    return np.maximum(a, 0)"
-    assert "The parameter `x` is never used" in marked(code)["ch03.relu"].checks[0].message
+    assert "The parameter `x` is never used" in marked(code)["ch03.relu"].checks[0].cause.message
     assert list(tmp_path.iterdir()) == []
 
 
@@ -131,13 +131,13 @@ def test_a_mistyped_variable_is_traced_to_the_script(tmp_path, monkeypatch):
 )
 def test_no_stand_in_is_given_for_a_name_that_python_would_miss(workspace, exercise_id, old, new, words):
     write_answer(workspace, exercise_id, solution(exercise_id).replace(old, new))
-    result = Workspace(workspace / "exercises").work().result(catalog.by_id(exercise_id))
-    assert words in next(check.message for check in result.checks if not check.passed)
+    result = Workspace(workspace / "exercises").work().result(CATALOG.item(exercise_id))
+    assert words in next(str(check.cause) for check in result.checks if not check.passed)
 
 
 def test_no_exercise_needs_another_to_be_written(workspace):
     chapter_files = {path: path.read_text() for path in (workspace / "exercises").glob("*.py")}
-    for exercise in (exercise for exercise in catalog.exercises(catalog.chapters("1-5")) if not exercise.parts):
+    for exercise in (exercise for exercise in items_of(CATALOG.select("1-5")) if exercise in CATALOG.exercises):
         write_answer(workspace, exercise.id)
         assert Workspace(workspace / "exercises").work().result(exercise).status == "passed", exercise
         for path, text in chapter_files.items():
@@ -148,15 +148,15 @@ def test_an_end_to_end_item_waits_for_just_what_it_uses(workspace):
     solve(workspace, "3-5")
     write_answer(workspace, "ch03.sigmoid", "def sigmoid(x):\n    return x")
     work = Workspace(workspace / "exercises").work()
-    waiting, running = (work.result(catalog.by_id(f"ch0{number}.mnist")) for number in (4, 5))
+    waiting, running = (work.result(CATALOG.item(f"ch0{number}.mnist")) for number in (4, 5))
     assert (waiting.status, running.status) == ("todo", "passed")
-    assert waiting.notes[0].endswith("passes: ch03.sigmoid.")
+    assert str(waiting.notes[0]).endswith("passes: ch03.sigmoid.")
 
 
 def test_an_end_to_end_item_runs_the_learners_code_alone(workspace):
     solve(workspace, "3")
     write_answer(workspace, "ch03.sigmoid", "def sigmoid(x):\n    return 1 / (1 + np.exp(-x)) * (x.size < 999)")
-    result = Workspace(workspace / "exercises").work().result(catalog.by_id("ch03.mnist"))
+    result = Workspace(workspace / "exercises").work().result(CATALOG.item("ch03.mnist"))
     assert result.checks[0].mistake == "accuracy-too-low"
 
 
@@ -164,4 +164,4 @@ def test_chapters_that_are_left_out_are_given(workspace):
     solve(workspace, "5")
     for name in ("ch03_network.py", "ch04_learning.py"):
         (workspace / "exercises" / name).unlink()
-    assert Workspace(workspace / "exercises").work().result(catalog.by_id("ch05.mnist")).status == "passed"
+    assert Workspace(workspace / "exercises").work().result(CATALOG.item("ch05.mnist")).status == "passed"

@@ -3,25 +3,24 @@
 import os
 
 import pytest
-from kit import ROOT, WRITTEN
+from kit import CATALOG, ROOT, WRITTEN
 
-from fishbook.engine import catalog
-from fishbook.engine.load.library import Library
-from fishbook.engine.marking import Marker
+from fishbook.engine.checker import Checker
+from fishbook.engine.load.files import CodeFiles
 from fishbook.engine.work import Work
 
 STYLES = ["loops", "idiomatic", "unusual"]
 SEEDS = int(os.environ.get("FISHBOOK_SEEDS", 100))
-LIBRARY = Library()
+LIBRARY = CodeFiles(CATALOG)
 
 
 def work(style, seed):
     files = sorted((ROOT / "tests" / "right_answers" / style).glob("ch*.py"))
-    return Work(Marker(LIBRARY, seed), files, catalog.chapters())
+    return Work(Checker(LIBRARY, seed), files, CATALOG.chapters)
 
 
 def faults(result):
-    return [(check.name, check.message) for check in result.checks if not check.passed] or result.status
+    return [(check.id, str(check.cause)) for check in result.checks if not check.passed] or result.status
 
 
 @pytest.mark.parametrize("exercise", WRITTEN, ids=str)
@@ -33,5 +32,5 @@ def test_on_a_hundred_seeds(exercise):
 
 @pytest.mark.parametrize("style", STYLES)
 def test_each_style_reads_digits(style):
-    for exercise in (exercise for exercise in catalog.exercises() if exercise.parts):
+    for exercise in (exercise for exercise in CATALOG.items if exercise not in WRITTEN):
         assert faults(work(style, 0).result(exercise)) == "passed"

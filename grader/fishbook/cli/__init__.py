@@ -10,9 +10,9 @@ from typing import Any, NoReturn
 
 import click
 
-from fishbook import invocation
-from fishbook.errors import FishbookError
-from fishbook.text import as_text
+from fishbook.basics import invocation
+from fishbook.basics.errors import FishbookError
+from fishbook.basics.text import as_text
 
 TOUR = {
     "Start here": ["init", "watch", "check", "hint", "reset"],

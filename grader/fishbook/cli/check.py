@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from fishbook.confinement import LocalLauncher
-from fishbook.errors import FishbookError
+from fishbook.sandbox import LocalLauncher
+from fishbook.basics.errors import FishbookError
 
 
 @click.command("check")
@@ -36,21 +36,21 @@ def _check(launcher: LocalLauncher, paths: tuple[Path, ...], only: tuple[str, ..
 
     from fishbook import report
     from fishbook.cli.terminal import show
-    from fishbook.engine.marking import Marker
-    from fishbook.left_out import left_out
-    from fishbook.local_prober import LocalProber
-    from fishbook.survey import survey
-    from fishbook.workspace import Workspace
+    from fishbook.engine.checker import Checker
+    from fishbook.workspace.left_out import left_out
+    from fishbook.sandbox.own_code import LocalRunner
+    from fishbook.workspace.checking import survey
+    from fishbook.workspace.folder import Workspace
 
     if absent := [path for path in paths if not path.exists()]:
         raise FishbookError(f"{absent[0]} does not exist. To check one exercise: {report.command('check --only NAME')}")
     if full:
         click.echo(report.FULL, err=True)
-    prober = LocalProber(launcher, can_debug=not as_json)
+    prober = LocalRunner(launcher, can_debug=not as_json)
     try:
-        found = survey(paths or [Workspace.here().folder], only, Marker(full=full, prober=prober))
+        found = survey(paths or [Workspace.here().folder], only, Checker(full=full, runner=prober))
     except (KeyboardInterrupt, BdbQuit):
-        rest = f"{prober.latest} and the exercises after it were" if prober.latest else "The exercises were"
+        rest = f"{runner.latest} and the exercises after it were" if runner.latest else "The exercises were"
         click.echo(f"\nStopped. {rest} not checked.", err=True)
         return False
     if as_json:

@@ -5,8 +5,8 @@ import click
 
 from fishbook.course.folder import CONFIG, KIT_SETTINGS, uses_the_kit, write_course
 from fishbook.engine import catalog
-from fishbook.engine.results import shown
-from fishbook.errors import FishbookError
+from fishbook.basics.paths import shown
+from fishbook.basics.errors import FishbookError
 
 
 @click.command("course")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 if TYPE_CHECKING:
-    from fishbook.classroom.grading import Grading
+    from fishbook.grade.grading import Grading
     from fishbook.report import Line
 
 A_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -43,12 +43,12 @@ def command(
 
     The exit status is 0 when every student has a result.
     """
-    from fishbook.classroom import workers
-    from fishbook.classroom.grading import Choices, Grading
-    from fishbook.classroom.worksheet import MAX_WORKSHEET
+    from fishbook.grade import workers
+    from fishbook.grade.grading import Choices, Grading
+    from fishbook.grade.worksheet import MAX_WORKSHEET
     from fishbook.cli.terminal import show
-    from fishbook.confinement import require_confinement
-    from fishbook.errors import FishbookError
+    from fishbook.sandbox import require_confinement
+    from fishbook.basics.errors import FishbookError
     from fishbook.report import Line
 
     if not unconfined:
@@ -75,8 +75,8 @@ def command(
 
 
 def _outcome(grading: "Grading", source: Path, out: Path) -> Iterator["Line"]:
-    from fishbook.classroom.grading import INDEX
-    from fishbook.classroom.intake.names import some
+    from fishbook.grade.grading import INDEX
+    from fishbook.submissions.names import some
     from fishbook.report import Line
 
     summary = grading.summary

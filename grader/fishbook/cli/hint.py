@@ -3,15 +3,16 @@ from pathlib import Path
 
 import click
 
-from fishbook import hints, report
+from fishbook.report import hints
+from fishbook import report
 from fishbook.cli.terminal import show
-from fishbook.confinement import LocalLauncher
+from fishbook.sandbox import LocalLauncher
 from fishbook.engine import catalog
-from fishbook.engine.marking import Marker
-from fishbook.local_prober import LocalProber
+from fishbook.engine.checker import Checker
+from fishbook.sandbox.own_code import LocalRunner
 from fishbook.report import Line
 from fishbook.watch import focus
-from fishbook.workspace import Workspace
+from fishbook.workspace.folder import Workspace
 
 
 @click.command("hint")
@@ -27,9 +28,9 @@ def command(name: str | None, step: int | None) -> None:
         show([Line(exercise.id)])
     else:
         with LocalLauncher() as launcher:
-            prober = LocalProber(launcher, can_debug=False)  # a hint was asked for, not a debugger
-            work = Workspace.here().work(Marker(prober=prober))
-            found = catalog.find(name, work.exercises) if name else focus.current_in(work)
+            prober = LocalRunner(launcher, can_debug=False)  # a hint was asked for, not a debugger
+            work = Workspace.here().work(Checker(runner=prober))
+            found = catalog.find(name, work.items) if name else focus.current_in(work)
             if found is None:
                 show([Line("Every exercise passes. Well done!", "green")])
                 return

@@ -3,12 +3,12 @@ from pathlib import Path
 
 import click
 
-from fishbook import invocation
+from fishbook.basics import invocation
 from fishbook.cli.terminal import show
 from fishbook.engine import catalog
-from fishbook.engine.results import shown
+from fishbook.basics.paths import shown
 from fishbook.report import Line
-from fishbook.workspace import Workspace
+from fishbook.workspace.folder import Workspace
 
 
 @click.command("init")

@@ -16,9 +16,9 @@ def command(name: str | None, save: Path | None) -> None:
     It opens in a window. Where there is no screen, it is saved as a PNG file in the current folder.
     """
     from fishbook.cli.terminal import show
-    from fishbook.studio import gallery
-    from fishbook.studio.easel import Easel
-    from fishbook.workspace import Workspace
+    from fishbook.demos import gallery
+    from fishbook.demos.figures import FigureOutput
+    from fishbook.workspace.folder import Workspace
 
     work = Workspace.here().work()
     if name is None:
@@ -28,7 +28,7 @@ def command(name: str | None, save: Path | None) -> None:
         return
     picture = gallery.find(name, work)
     picture.require_solved(work, f"The picture {picture.name}")
-    easel = Easel(picture.name, save)
+    easel = FigureOutput(picture.name, save)
     figure = easel.figure(picture.title, picture.caption, picture.size)
     with picture.own_code(work) as own:
         picture.draw(figure, own)

@@ -1,9 +1,9 @@
 import click
 
 from fishbook.engine import catalog
-from fishbook.engine.results import shown
-from fishbook.text import as_text
-from fishbook.workspace import Workspace
+from fishbook.basics.paths import shown
+from fishbook.basics.text import as_text
+from fishbook.workspace.folder import Workspace
 
 
 @click.command("reset")
@@ -13,7 +13,7 @@ def command(name: str) -> None:
 
     The rest of the file stays as it is. Save the file in your editor first.
     """
-    from fishbook.reset import reset
+    from fishbook.workspace.reset import reset
 
     workspace = Workspace.here()
     exercise = catalog.find(name, catalog.exercises(workspace.chapters))

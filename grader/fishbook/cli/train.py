@@ -12,7 +12,7 @@ class WithSettings(click.Command):
 
     @cached_property
     def settings(self) -> list[click.Option]:
-        from fishbook.studio.runs import options
+        from fishbook.demos.runs import options
 
         return options()
 
@@ -32,8 +32,8 @@ def command(chapter: str | None, numerical: bool, seed: int, save: Path | None, 
 
     With no CHAPTER, it takes the latest one whose network is ready. Ctrl-C stops, and keeps the curves so far.
     """
-    from fishbook.studio import runs, trainer
-    from fishbook.workspace import Workspace
+    from fishbook.demos import runs, trainer
+    from fishbook.workspace.folder import Workspace
 
     work = Workspace.here().work()
     chosen, run = runs.choose(chapter, work)

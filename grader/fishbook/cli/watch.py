@@ -1,6 +1,6 @@
 import click
 
-from fishbook.workspace import Workspace
+from fishbook.workspace.folder import Workspace
 
 
 @click.command("watch")

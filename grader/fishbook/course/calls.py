@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from fishbook.engine import catalog
-from fishbook.engine.exercise import Exercise
+from fishbook.authoring import Exercise
 
 # In full, because a student may well have a function or a variable of their own called `check`.
 CHECK = "fishbook.notebook.check"

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from fishbook.engine.exercise import Chapter
+from fishbook.authoring import Chapter
 
 Json = dict[str, Any]
 FORMAT = 1

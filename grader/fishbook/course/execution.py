@@ -11,9 +11,9 @@ from nbformat import ValidationError
 from nbformat.v4 import new_code_cell, new_output
 from nbgrader.preprocessors import Execute
 
-from fishbook.confinement import Child, ChildFailed, Launcher
+from fishbook.sandbox import Child, ChildFailed, Launcher
 from fishbook.course.cells import SKIP
-from fishbook.errors import FishbookError
+from fishbook.basics.errors import FishbookError
 
 DIED = "DeadKernelError"
 PROOF = "import numpy\nopen('proof', 'w').write('2')\nint(numpy.loadtxt('proof')) + 1"

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from fishbook.course.notebooks import source_notebook
 from fishbook.course.seed import hide_seed, new_seed
-from fishbook.engine.exercise import Chapter
-from fishbook.files import write_whole
+from fishbook.authoring import Chapter
+from fishbook.basics.files import write_whole
 
 CONFIG = "nbgrader_config.py"
 USES_THE_KIT = "fishbook.course.config"

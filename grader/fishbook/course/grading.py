@@ -9,16 +9,16 @@ from nbgrader.preprocessors import Execute, NbGraderPreprocessor
 from nbgrader.utils import determine_grade, is_grade, is_solution
 from traitlets import Bool, Integer, default
 
-from fishbook.confinement import require_confinement
+from fishbook.sandbox import require_confinement
 from fishbook.course import calls, kit_cells, own_cells, sandboxes
 from fishbook.course.execution import ConfinedExecute, is_run
 from fishbook.course.flags import Flag, set_flags
 from fishbook.course.handout import Handout
 from fishbook.course.received import Received
 from fishbook.course.seed import stored_seed
-from fishbook.engine.exercise import Chapter
-from fishbook.errors import FishbookError
-from fishbook.examiner import Examiner
+from fishbook.authoring import Chapter
+from fishbook.basics.errors import FishbookError
+from fishbook.sandbox.students_code import StudentSandbox
 
 HOW_TO_OPT_OUT = "set c.CheckExercises.confined = False in nbgrader_config.py"
 
@@ -72,7 +72,7 @@ class CheckExercises(NbGraderPreprocessor):  # type: ignore[misc]
         set_flags(nb, ids, flags, reader.received.digest, reader.last_grading, self.log)
         return nb, resources
 
-    def _examiner(self, chapter: Chapter) -> Examiner:
+    def _examiner(self, chapter: Chapter) -> StudentSandbox:
         return sandboxes.examiner(chapter, self.seed, self.confined, self._course)
 
     def _fill_in(self, nb: Any, resources: Any) -> list[Flag]:

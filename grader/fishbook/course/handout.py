@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from fishbook.course import calls
 from fishbook.course.cells import SKIP, Json, new_cell, role
-from fishbook.engine.exercise import Chapter
+from fishbook.authoring import Chapter
 
 START, END = "<start>", "<end>"
 

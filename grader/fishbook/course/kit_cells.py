@@ -10,25 +10,25 @@ from typing import Any
 from nbformat.v4 import new_output
 
 from fishbook import notebook
-from fishbook.classroom.intake import Submission
-from fishbook.classroom.review import with_mistake
-from fishbook.classroom.strays import Strays, lost_in
-from fishbook.copied import copied
+from fishbook.submissions import Submission
+from fishbook.grade.review import with_mistake
+from fishbook.grade.strays import Strays, lost_in
+from fishbook.submissions.copied import copied
 from fishbook.course import calls
 from fishbook.course.cells import new_cell, new_notebook
 from fishbook.course.flags import Flag
 from fishbook.course.received import Received
-from fishbook.engine.exercise import Exercise
+from fishbook.authoring import Exercise
 from fishbook.engine.load.reading import MEGABYTE
 from fishbook.engine.results import Result
 from fishbook.engine.work import Work
-from fishbook.examiner import Examiner
+from fishbook.sandbox.students_code import StudentSandbox
 
 MOST_DATA = 200 * MEGABYTE
 
 
 def mark(
-    examiner: Examiner,
+    examiner: StudentSandbox,
     tests: list[tuple[Any, Exercise]],
     code: list[Any],
     received: Received,
@@ -47,7 +47,7 @@ def mark(
     files |= {module: beside[module].read_bytes() for module in given if module.endswith(".py")}
     with examiner.work(files, received.submission.data | _data(beside, files)) as everything:
         own = {path: data for path, data in files.items() if path not in given}
-        work = Work(everything.marker, map(PurePath, own), [chapter])
+        work = Work(everything.checker, map(PurePath, own), [chapter])
         for cell, exercise in tests:
             _write(cell, work.result(exercise))
         findings = list(_findings(work, own, received.submission))
@@ -89,7 +89,7 @@ def _findings(work: Work, files: dict[str, bytes], sent: Submission) -> Iterator
     """What is wrong, the points at stake by exercise, and what to do."""
     yield from Strays(work, files).flags()
     if sent.flags and sent.files:
-        unanswered = [result.exercise for result in work.results() if not result.checks]
+        unanswered = [result.item for result in work.results() if not result.checks]
         yield " ".join(sent.flags), lost_in(work, unanswered), "Ask for the work as a notebook."
     if borrowed := {exercise.id: exercise.points for exercise in with_mistake(work, "calls-the-reference")}:
         yield (

@@ -6,11 +6,11 @@ import textwrap
 from collections.abc import Iterator
 from typing import Any
 
-from fishbook import stubs
+from fishbook.workspace import stubs
 from fishbook.course import calls
 from fishbook.course.cells import Json, new_cell, new_notebook, role
 from fishbook.course.prose import markdown
-from fishbook.engine.exercise import Chapter, Exercise
+from fishbook.authoring import Chapter, Exercise
 
 HOW_TO_WORK = """\
 **How to work.** Run the first code cell. Then, for each exercise, put your code in place of
@@ -23,10 +23,10 @@ END_TO_END = (
 
 
 def source_notebook(chapter: Chapter) -> Json:
-    text = stubs.with_plain_imports(stubs.solution_text(chapter), neighbours=[])
+    text = stubs.with_plain_imports(chapter.solution_text, neighbours=[])
     (docstring, _), *statements = _statements(text)
     title, _, introduction = (ast.get_docstring(ast.Module([docstring], [])) or "").partition("\n\n")
-    exercises = {exercise.name: exercise for exercise in chapter.exercises if not exercise.parts}
+    exercises = {exercise.name: exercise for exercise in chapter.items if not exercise.parts}
     first = next(i for i, (node, _) in enumerate(statements) if isinstance(node, ast.FunctionDef | ast.ClassDef))
     setup = "".join(code for _, code in statements[:first]).strip()
     cells = [
@@ -40,7 +40,7 @@ def source_notebook(chapter: Chapter) -> Json:
         else:
             given = role(f"{chapter.id}_given_{name}", locked=True)
             cells.append(new_cell("code", stubs.FORMULA.sub("", code).strip(), given))
-    for exercise in chapter.exercises:
+    for exercise in chapter.items:
         if exercise.parts:
             aims = "\n".join(f"- {markdown(check.sentence)}" for check in exercise.checks_for(full=False))
             cells += [new_cell("markdown", f"## `{exercise.id}`\n\n{END_TO_END}\n\n{aims}"), _test_cell(exercise)]

@@ -8,7 +8,7 @@ from nbgrader.preprocessors import NbGraderPreprocessor
 from nbgrader.utils import is_grade
 
 from fishbook.course import calls
-from fishbook.errors import FishbookError
+from fishbook.basics.errors import FishbookError
 
 
 class WritePoints(NbGraderPreprocessor):  # type: ignore[misc]

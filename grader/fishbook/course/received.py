@@ -11,13 +11,13 @@ from typing import NamedTuple
 
 import nbformat
 
-from fishbook.classroom.intake import Student, read_submission
-from fishbook.classroom.intake.roster import Place
-from fishbook.classroom.review import within_limit
+from fishbook.submissions import Student, read_submission
+from fishbook.submissions.roster import Place
+from fishbook.grade.review import within_limit
 from fishbook.course.cells import Json, new_notebook
 from fishbook.course.handout import Handout
 from fishbook.engine.load import reading
-from fishbook.folders import is_clutter
+from fishbook.workspace.folders import is_clutter
 
 
 class Copy(NamedTuple):

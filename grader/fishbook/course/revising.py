@@ -14,7 +14,7 @@ from nbgrader.converters.base import NbGraderException
 from nbgrader.preprocessors import InstantiateTests, SaveCells
 from traitlets.utils.importstring import import_item
 
-from fishbook.errors import FishbookError
+from fishbook.basics.errors import FishbookError
 
 REHEARSAL = "fishbook_rehearsal"
 

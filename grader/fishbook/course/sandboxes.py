@@ -5,10 +5,10 @@ from contextlib import ExitStack
 from functools import lru_cache
 from pathlib import Path
 
-from fishbook.confinement import Launcher, Limits
-from fishbook.confinement.limits import MIB
-from fishbook.engine.exercise import Chapter
-from fishbook.examiner import Examiner
+from fishbook.sandbox import Launcher, Limits
+from fishbook.sandbox.limits import MIB
+from fishbook.authoring import Chapter
+from fishbook.sandbox.students_code import StudentSandbox
 
 SHELL_LIMITS = Limits(file_bytes=1024 * MIB, scratch_bytes=4096 * MIB)  # an assignment may come with a data set
 
@@ -16,10 +16,10 @@ _examiners, _shells = ExitStack(), ExitStack()
 
 
 @lru_cache(maxsize=1)
-def examiner(chapter: Chapter, seed: int, confined: bool, course: Path) -> Examiner:
+def examiner(chapter: Chapter, seed: int, confined: bool, course: Path) -> StudentSandbox:
     """For the kit's test cells."""
     _examiners.close()
-    return _examiners.enter_context(Examiner([chapter], seed, confined, private=[course]))
+    return _examiners.enter_context(StudentSandbox([chapter], seed, confined, private=[course]))
 
 
 @lru_cache(maxsize=1)

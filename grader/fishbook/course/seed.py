@@ -5,8 +5,8 @@ import stat
 from contextlib import suppress
 from pathlib import Path
 
-from fishbook.errors import FishbookError
-from fishbook.files import write_whole
+from fishbook.basics.errors import FishbookError
+from fishbook.basics.files import write_whole
 
 SEED_FILE = ".fishbook_seed"
 

@@ -20,7 +20,7 @@ from fishbook.course.flags import LastGrading
 from fishbook.course.grading import CheckExercises
 from fishbook.course.handout import Handout
 from fishbook.course.received import Received, files_below
-from fishbook.errors import FishbookError
+from fishbook.basics.errors import FishbookError
 
 
 def notebooks_to_grade(autograde: Any) -> dict[str, list[str]]:

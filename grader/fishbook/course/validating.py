@@ -7,7 +7,7 @@ from typing import Any
 
 from nbgrader.preprocessors import Execute, NbGraderPreprocessor
 
-from fishbook.confinement import require_confinement
+from fishbook.sandbox import require_confinement
 from fishbook.course import sandboxes
 from fishbook.course.execution import ConfinedExecute
 from fishbook.course.grading import HOW_TO_OPT_OUT, CheckExercises

@@ -1,1 +1,36 @@
-"""One way through: load the code, probe it, judge what it did. The engine names no exercise."""
+"""One way through: load the code, run it, judge what it did, and name the cause. The engine names no exercise.
+
+These names are all that the rest of fishbook may use.
+"""
+
+from fishbook.engine.catalog import Catalog, items_of
+from fishbook.engine.checker import Checker
+from fishbook.engine.load.clock import debugging, skip_breakpoints
+from fishbook.engine.load.files import CodeFiles
+from fishbook.engine.load.source import Definition, Source
+from fishbook.engine.packing import pack_result, unpack_result
+from fishbook.engine.results import CheckResult, Result, results_json
+from fishbook.engine.run.observation import Observation
+from fishbook.engine.run.request import Request
+from fishbook.engine.run.runner import run_here
+from fishbook.engine.work import Work
+
+__all__ = [
+    "Catalog",
+    "CheckResult",
+    "Checker",
+    "CodeFiles",
+    "Definition",
+    "Observation",
+    "Request",
+    "Result",
+    "Source",
+    "Work",
+    "debugging",
+    "items_of",
+    "pack_result",
+    "results_json",
+    "run_here",
+    "skip_breakpoints",
+    "unpack_result",
+]

@@ -1,80 +1,108 @@
-"""The ordered list of chapters and exercises. There is one chapter for each file in `solutions/`."""
+"""The chapters and exercises of some packs, in order, and the ways to look them up."""
 
-import importlib
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
+from pathlib import Path
 
-from fishbook import paths
-from fishbook.engine.exercise import Chapter, Exercise
-from fishbook.errors import FishbookError
+from fishbook.authoring import Chapter, Exercise, FishbookError, Item, Pack, Words, listed, say
+
+
+class Catalog:
+    def __init__(self, folders: Iterable[Path]) -> None:
+        """Each folder holds a pack."""
+        self.packs = list(dict.fromkeys(map(Pack.at, folders)))
+        self.chapters = [chapter for pack in self.packs for chapter in pack.chapters]
+        self.items = items_of(self.chapters)
+        self.exercises = [exercise for pack in self.packs for exercise in pack.exercises]
+        self._chapters = {chapter.id: chapter for chapter in self.chapters}
+        self._items = {item.id: item for item in self.items}
+        for names in ([chapter.id for chapter in self.chapters], [chapter.file_name for chapter in self.chapters]):
+            if repeated := {name for name in names if names.count(name) > 1}:
+                raise FishbookError(say("More than one chapter is called {names}.", names=listed(sorted(repeated))))
+
+    def chapter(self, id: str) -> Chapter | None:
+        return self._chapters.get(id)
+
+    def item(self, id: str) -> Item:
+        return self._items[id]
+
+    def select(self, selection: str | None) -> list[Chapter]:
+        """Chapters by id, or by their numbers in the first pack: "1-5", "2,4-5", "ch03". None is all of them."""
+        if selection is None:
+            return self.chapters
+        chosen = set()
+        for part in selection.split(","):
+            first, last = (self._typed_chapter(end) for end in (part.partition("-")[0], part.partition("-")[2] or part))
+            if not first or not last or self.chapters.index(first) > self.chapters.index(last):
+                raise FishbookError(self._bad_selection(selection))
+            chosen.update(self.chapters[self.chapters.index(first) : self.chapters.index(last) + 1])
+        return [chapter for chapter in self.chapters if chapter in chosen]
+
+    def selection(self, chapters: Iterable[Chapter]) -> str:
+        """The reverse of `select`: "1-3,5"."""
+        chosen = set(chapters)
+        numbers = [chapter.number for chapter in self.packs[0].chapters if chapter in chosen]
+        firsts = [number for number in numbers if number - 1 not in numbers]
+        lasts = [number for number in numbers if number + 1 not in numbers]
+        spans = [str(a) if a == b else f"{a}-{b}" for a, b in zip(firsts, lasts, strict=True)]
+        return ",".join(spans + [c.id for c in self.chapters if c in chosen and c.pack is not self.packs[0]])
+
+    def find(self, typed: str, among: Iterable[Item] | None = None) -> Item:
+        """The item that a user means by an id or a bare name."""
+        candidates = self.items if among is None else list(among)
+        spellings = [(text, i) for i in candidates for name in i.names for text in (name, f"{i.chapter.id}.{name}")]
+        exact = {item for text, item in spellings if text == typed}
+        found = exact or {item for text, item in spellings if text.lower() == typed.lower()}
+        if len(found) == 1:
+            return found.pop()
+        if found:
+            ids = listed(sorted(item.id for item in found))
+            raise FishbookError(say("{name} could be any of {ids}. Give the whole id.", name=typed, ids=ids))
+        from difflib import get_close_matches
+
+        lowered = {text.lower(): item for text, item in spellings}
+        if near := get_close_matches(typed.lower(), lowered, 1):
+            wording = "There is no exercise called {name} here. Did you mean {near}?"
+            raise FishbookError(say(wording, name=typed, near=lowered[near[0]].id))
+        raise FishbookError(say("There is no exercise called {name} here.", name=typed))
+
+    def _typed_chapter(self, typed: str) -> Chapter | None:
+        if chapter := self._chapters.get(typed.strip()):
+            return chapter
+        number = re.fullmatch(r"\s*(?:ch)?(\d{1,2})\s*", typed)
+        return next(
+            (chapter for chapter in self.packs[0].chapters if number and chapter.number == int(number[1])), None
+        )
+
+    def _bad_selection(self, selection: str) -> Words:
+        last = len(self.packs[0].chapters)
+        if others := [chapter.id for chapter in self.chapters[last:]]:
+            wording = "{typed} is not a choice of chapters from 1 to {last} and {ids}. Write 3, 1-5 or 2,4-5."
+            return say(wording, typed=repr(selection), last=last, ids=listed(others))
+        wording = "{typed} is not a choice of chapters from 1 to {last}. Write 3, 1-5 or 2,4-5."
+        return say(wording, typed=repr(selection), last=last)
+
+
+def items_of(chapters: Iterable[Chapter]) -> list[Item]:
+    return [item for chapter in chapters for item in chapter.items]
 
 
 @cache
-def file_names() -> dict[str, str]:
-    """Each chapter's id and the name of its file, in order."""
-    return {path.name[:4]: path.name for path in sorted(paths.SOLUTIONS.glob("ch[0-9][0-9]_*.py"))}
-
-
-@cache
-def chapter(chapter_id: str) -> Chapter:
-    return importlib.import_module(f"fishbook.chapters.{chapter_id}.checks").chapter
-
-
-def chapters(selection: str | None = None) -> list[Chapter]:
-    """All chapters, or those of a selection such as "1-5" or "2,4-5"."""
-    if selection is None:
-        return [chapter(chapter_id) for chapter_id in file_names()]
-    last, chosen = len(file_names()), set[int]()
-    for part in selection.split(","):
-        span = re.fullmatch(r"\s*(?:ch)?(\d{1,2})\s*(?:-\s*(?:ch)?(\d{1,2})\s*)?", part)
-        if not span or not 1 <= int(span[1]) <= int(span[2] or span[1]) <= last:
-            raise FishbookError(f"{selection!r} is not a choice of chapters from 1 to {last}. Write 3, 1-5 or 2,4-5.")
-        chosen.update(range(int(span[1]), int(span[2] or span[1]) + 1))
-    return [chapter(f"ch{number:02}") for number in sorted(chosen)]
-
-
-def exercises(among: Iterable[Chapter] | None = None) -> list[Exercise]:
-    return [exercise for chapter in (chapters() if among is None else among) for exercise in chapter.exercises]
-
-
-@cache
-def by_id(exercise_id: str) -> Exercise:
-    return next(exercise for exercise in chapter(exercise_id[:4]).exercises if exercise.id == exercise_id)
-
-
-@cache
-def before(exercise: Exercise) -> tuple[Exercise, ...]:
-    """The earlier exercises that have a stub."""
-    so_far = (chapter(chapter_id) for chapter_id in file_names() if chapter_id <= exercise.chapter.id)
-    return tuple(other for other in exercises(so_far) if other.order < exercise.order and not other.parts)
+def before(item: Item) -> Sequence[Exercise]:
+    """The earlier exercises of its pack."""
+    return [exercise for exercise in item.chapter.pack.exercises if exercise.order < item.order]
 
 
 def called(name: str, is_class: bool | None, among: Iterable[Exercise]) -> list[Exercise]:
     """The exercises that a definition could answer. Case counts only if it is unknown whether it is a class."""
     if is_class is None:
-        return [exercise for exercise in among if name in exercise.names and not exercise.parts]
+        return [exercise for exercise in among if name in exercise.names]
     alike = (exercise for exercise in among if spelling(name) in map(spelling, exercise.names))
-    return [exercise for exercise in alike if exercise.is_class == is_class and not exercise.parts]
+    return [exercise for exercise in alike if exercise.is_class == is_class]
 
 
 @lru_cache(maxsize=1000)
 def spelling(name: str) -> str:
     """The same for step_function, StepFunction and stepFunction. A leading _ marks a helper, so that stays."""
     return name[:1].lower() + name[1:].replace("_", "").lower()
-
-
-def find(typed: str, among: Iterable[Exercise] | None = None) -> Exercise:
-    """The exercise that a user means by an id or a bare name."""
-    candidates = exercises() if among is None else list(among)
-    spellings = [(text, e) for e in candidates for name in e.names for text in (name, f"{e.chapter.id}.{name}")]
-    found = {e for text, e in spellings if text == typed} or {e for t, e in spellings if t.lower() == typed.lower()}
-    if len(found) == 1:
-        return found.pop()
-    if found:
-        raise FishbookError(f"{typed} could be {' or '.join(sorted(e.id for e in found))}. Give the whole id.")
-    from difflib import get_close_matches
-
-    lowered = {text.lower(): exercise for text, exercise in spellings}
-    near = [f" Did you mean {lowered[text].id}?" for text in get_close_matches(typed.lower(), lowered, 1)]
-    raise FishbookError(f"There is no exercise called {typed} here.{''.join(near)}")

@@ -3,11 +3,11 @@
 import ast
 import inspect
 from functools import cache, lru_cache
+from pathlib import PurePath
 
-from fishbook import paths
-from fishbook.engine import catalog
-from fishbook.engine.exercise import Exercise
-from fishbook.engine.load.library import Library
+from fishbook.authoring import Exercise, Words, say
+from fishbook.engine.catalog import Catalog, called, spelling
+from fishbook.engine.load import reading
 from fishbook.engine.load.parsing import Broken
 from fishbook.engine.load.relevance import Relevance
 from fishbook.engine.load.source import Definition, Source
@@ -15,30 +15,30 @@ from fishbook.engine.load.source import Definition, Source
 
 def in_chapter_file(source: Source, exercise: Exercise) -> list[Definition]:
     """Here the name is expected, so anything that sets it counts."""
-    found = [d for d in source.definitions.values() if catalog.called(d.name, d.is_class, [exercise])]
+    found = [d for d in source.definitions.values() if called(d.name, d.is_class, [exercise])]
     last_setter = source.setters_of(exercise.name)[-1:]
     return found or [Definition(source, exercise.name, index, exercise.is_class) for index in last_setter]
 
 
-def in_any_file(source: Source) -> list[tuple[Definition, list[Exercise]]]:
+def in_any_file(source: Source, catalog: Catalog) -> list[tuple[Definition, list[Exercise]]]:
     """Each definition with an exercise's name, and the exercises that it could answer, the likeliest first."""
-    return _sort_out(source)[0]
+    return _sort_out(source, catalog)[0]
 
 
-def overwritten(source: Source) -> list[Definition]:
+def overwritten(source: Source, catalog: Catalog) -> list[Definition]:
     """The answers that are not checked, because a later definition of the same thing takes their place."""
-    return _sort_out(source)[1]
+    return _sort_out(source, catalog)[1]
 
 
 @lru_cache(maxsize=100)
-def _sort_out(source: Source) -> tuple[list[tuple[Definition, list[Exercise]]], list[Definition]]:
+def _sort_out(source: Source, catalog: Catalog) -> tuple[list[tuple[Definition, list[Exercise]]], list[Definition]]:
     """Two classes called TwoLayerNet may answer two exercises. The first is read as if the file ended at the second."""
-    found = [(definition, _could_answer(definition)) for definition in source.definitions.values()]
+    found = [(definition, _could_answer(definition, catalog)) for definition in source.definitions.values()]
     found = [(definition, fitting) for definition, fitting in found if fitting]
     answered = {(definition.name, fitting[0]) for definition, fitting in found}
     lost = []
     for definition, later in reversed(source.replaced):
-        if not (fitting := _could_answer(definition)):
+        if not (fitting := _could_answer(definition, catalog)):
             continue
         if (definition.name, fitting[0]) in answered:
             lost.append(definition)
@@ -48,8 +48,8 @@ def _sort_out(source: Source) -> tuple[list[tuple[Definition, list[Exercise]]], 
     return sorted(found, key=lambda pair: pair[0].position), lost[::-1]
 
 
-def _could_answer(definition: Definition) -> list[Exercise]:
-    named = catalog.called(definition.name, definition.is_class, catalog.exercises())
+def _could_answer(definition: Definition, catalog: Catalog) -> list[Exercise]:
+    named = called(definition.name, definition.is_class, catalog.exercises)
     if len(named) > 1:
         named.sort(key=lambda exercise: -len(_words(definition) & _reference_words(exercise)))
     return [exercise for exercise in named if exercise.in_book or _takes_its_arguments(definition, exercise)]
@@ -61,37 +61,40 @@ def is_reused(start: Source, whole: Source, definition: Definition) -> bool:
     return any(relevance.matters(whole, statement) for statement in whole.statements[len(start.statements) :])
 
 
-def near_misses(source: Source, wanted: list[Exercise]) -> list[tuple[Exercise, Definition]]:
+def near_misses(source: Source, wanted: list[Exercise], catalog: Catalog) -> list[tuple[Exercise, Definition]]:
     """Definitions that answer no exercise, but whose names are close to one of those wanted."""
     from difflib import get_close_matches
 
-    by_name = {name.lower(): exercise for exercise in reversed(wanted) if not exercise.parts for name in exercise.names}
-    taken = {catalog.spelling(name) for exercise in catalog.exercises() for name in exercise.names}
-    strangers = [d for d in source.definitions.values() if catalog.spelling(d.name) not in taken][:1000]
+    by_name = {name.lower(): exercise for exercise in reversed(wanted) for name in exercise.names}
+    taken = {spelling(name) for exercise in catalog.items for name in exercise.names}
+    strangers = [d for d in source.definitions.values() if spelling(d.name) not in taken][:1000]
     matches = [(match, d) for d in strangers for match in get_close_matches(d.name.lower(), by_name, 1, cutoff=0.75)]
     return [(by_name[match], definition) for match, definition in matches]
 
 
-def why_missing(source: Source, exercise: Exercise) -> str:
-    for _, definition in near_misses(source, [exercise]):
-        return f"There is no {exercise.name}, but there is {definition.name}. Did you mean {exercise.name}?"
+def why_missing(source: Source, exercise: Exercise, catalog: Catalog) -> Words:
+    name = exercise.name
+    if near := near_misses(source, [exercise], catalog):
+        return say("There is no {name}, but there is {other}. Did you mean {name}?", name=name, other=near[0][1].name)
     for statement in source.statements:
-        if isinstance(statement.node, Broken) and exercise.name in statement.node.text:
-            place = source.quote(statement.filename, statement.node.error.lineno or 1)
-            return f"{exercise.name} is in lines that Python cannot read ({statement.node.error.msg}).\n{place}"
-        if any(getattr(node, "name", None) == exercise.name for node in statement.nodes[1:]):
-            return f"{exercise.name} is indented into something else. Its first line must start at the left edge."
-    return f"{source.path.name} has no {exercise.name}."
+        if isinstance(node := statement.node, Broken) and name in node.text:
+            place = source.place(statement.filename, node.error.lineno or 1)
+            wording = "{name} is in lines that Python cannot read ({error}).\n{place}"
+            return say(wording, name=name, error=node.error.msg, place=place)
+        if any(getattr(node, "name", None) == name for node in statement.nodes[1:]):
+            return say("{name} is indented into something else. Its first line must start at the left edge.", name=name)
+    return say("{file} has no {name}.", file=source.path.name, name=name)
 
 
-def stray_errors(source: Source, exercises: list[Exercise]) -> list[str]:
+def stray_errors(source: Source, exercises: list[Exercise]) -> list[Words]:
     """The syntax errors that are in no answer to one of `exercises`."""
-    return [
-        f"Python cannot read {source.quote(statement.filename, node.error.lineno or 1)}  ({node.error.msg})"
-        for statement in source.statements
-        if isinstance(node := statement.node, Broken)
-        and not any(catalog.called(name, is_class, exercises) for name, is_class in statement.defines.items())
-    ]
+    errors: list[Words] = []
+    for statement in source.statements:
+        is_answer = any(called(name, is_class, exercises) for name, is_class in statement.defines.items())
+        if isinstance(node := statement.node, Broken) and not is_answer:
+            place = source.place(statement.filename, node.error.lineno or 1)
+            errors.append(say("Python cannot read {place}  ({error})", place=place, error=node.error.msg))
+    return errors
 
 
 def _takes_its_arguments(definition: Definition, exercise: Exercise) -> bool:
@@ -111,6 +114,8 @@ def _words(definition: Definition) -> set[str]:
 @cache
 def _reference_words(exercise: Exercise) -> set[str]:
     """The words of this reference that its namesakes in other chapters lack."""
-    library, namesakes = Library(), catalog.called(exercise.name, exercise.is_class, catalog.exercises())
-    words = {e: _words(library.source(paths.SOLUTIONS / e.chapter.file_name).definitions[e.name]) for e in namesakes}
+    words = {}
+    for namesake in called(exercise.name, exercise.is_class, exercise.chapter.pack.exercises):
+        solutions = reading.Document([reading.Cell(None, namesake.chapter.solution_text)])
+        words[namesake] = _words(Source(PurePath(namesake.chapter.file_name), solutions).definitions[namesake.name])
     return words.pop(exercise).difference(*words.values())

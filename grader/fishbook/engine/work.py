@@ -6,50 +6,59 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import PurePath
 
+from fishbook.authoring import Cause, Chapter, EndToEnd, Exercise, Item, Words, listed, say
 from fishbook.engine import catalog, finding
-from fishbook.engine.exercise import Chapter, Exercise
-from fishbook.engine.load.library import chapter_id_of
+from fishbook.engine.checker import Checker
 from fishbook.engine.load.source import Definition, Source
-from fishbook.engine.marking import Marker
-from fishbook.engine.probe.prober import Request
 from fishbook.engine.results import CheckResult, Result
+from fishbook.engine.run.request import Request
 
 MOST_TEST_CELLS = 5  # for one exercise in one notebook
 
 
 class Work:
-    def __init__(self, marker: Marker, files: Iterable[PurePath], chapters: Sequence[Chapter]) -> None:
+    def __init__(self, checker: Checker, paths: Iterable[PurePath], chapters: Sequence[Chapter]) -> None:
         """Earlier chapters that `chapters` leaves out are given, from the reference."""
-        self.marker = marker
-        self.files = list(files)
+        self.checker = checker
+        self.catalog = checker.code_files.catalog
+        self.paths = list(paths)
         self.chapters = chapters
-        self.exercises = catalog.exercises(chapters)
+        self.items = catalog.items_of(chapters)
+        self.exercises = [exercise for chapter in chapters for exercise in chapter.exercises]
         self._versions: dict[Exercise, list[tuple[Result, Definition]]] = {}
         self._cut_short: dict[Source, Source] = {}  # notebooks of which only the start is read
         self._marks: dict[tuple[Exercise, Definition], Result] = {}
         self._fitted: dict[Definition, Result] = {}
-        self._results: dict[Exercise, Result] = {}
+        self._results: dict[Item, Result] = {}
+
+    @property
+    def sources(self) -> list[Source]:
+        return [self.checker.code_files.source(path) for path in self.paths]
 
     def results(self) -> list[Result]:
-        return [self.result(exercise) for exercise in self.exercises]
+        return [self.result(item) for item in self.items]
 
-    def result(self, exercise: Exercise) -> Result:
-        if exercise not in self._results:
-            versions = self.versions(exercise)
-            missing_or_whole = self._end_to_end if exercise.parts else self._missing
-            self._results[exercise] = versions[0][0] if versions else missing_or_whole(exercise)
-        return self._results[exercise]
+    def result(self, item: Item) -> Result:
+        if item not in self._results:
+            if isinstance(item, Exercise):
+                versions = self.versions(item)
+                self._results[item] = versions[0][0] if versions else self._missing(item)
+            elif isinstance(item, EndToEnd):
+                self._results[item] = self._end_to_end(item)
+        return self._results[item]
 
-    def versions(self, exercise: Exercise) -> list[tuple[Result, Definition]]:
+    def versions(self, exercise: Item) -> list[tuple[Result, Definition]]:
         """Every answer to an exercise. The one with the most points comes first, and counts."""
+        if not isinstance(exercise, Exercise):
+            return []
         if exercise not in self._versions:
-            kit_files = [] if exercise.parts else self._chapter_files(exercise.chapter)
+            kit_files = self._chapter_files(exercise.chapter)
             marked = [pair for source in kit_files for pair in self._marked_in(source, exercise)]
             for definition, candidates in self._in_other_files:
                 if exercise in candidates:
                     if definition not in self._fitted:  # once, though it could answer several exercises
-                        self._fitted[definition] = self.marker.mark_as_fits(candidates, definition)
-                    if self._fitted[definition].exercise is exercise:
+                        self._fitted[definition] = self.checker.check_as_fits(candidates, definition)
+                    if self._fitted[definition].item is exercise:
                         marked.append((self._fitted[definition], definition))
             self._versions[exercise] = sorted(marked, key=lambda pair: _rank(pair[0]))
         return self._versions[exercise]
@@ -70,7 +79,7 @@ class Work:
             previous = reading
         return best
 
-    def _readings(self, source: Source, exercise: Exercise) -> list[Source]:
+    def _readings(self, source: Source, exercise: Item) -> list[Source]:
         """The notebook down to each of the exercise's test cells, and then all of it."""
         if source in self._cut_short:
             return [self._cut_short[source]]
@@ -79,15 +88,15 @@ class Work:
 
     def _mark(self, exercise: Exercise, definition: Definition) -> Result:
         if (exercise, definition) not in self._marks:
-            self._marks[exercise, definition] = self.marker.mark(exercise, definition)
+            self._marks[exercise, definition] = self.checker.check(exercise, definition)
         return self._marks[exercise, definition]
 
-    def remarks(self, exercises: Iterable[Exercise]) -> list[str]:
+    def remarks(self, exercises: Iterable[Item]) -> list[Words]:
         """Syntax errors outside the exercises of these chapters. No check meets them, but running the file does."""
         sources = (s for chapter in dict.fromkeys(e.chapter for e in exercises) for s in self._chapter_files(chapter))
         return [remark for source in sources for remark in finding.stray_errors(source, self.exercises)[:1]]
 
-    def needs(self, exercise: Exercise, parts: Iterable[Exercise]) -> list[Exercise]:
+    def needs(self, exercise: Item, parts: Iterable[Exercise]) -> list[Exercise]:
         """The learner's own exercises that `parts` use, themselves included, in order."""
         own = self._own(exercise)
         needed, waiting = set(), [part for part in parts if part in own]
@@ -98,18 +107,22 @@ class Work:
                     waiting += self._used_by(definition, [other for other in own if other is not part], set())
         return sorted(needed, key=lambda part: part.order)
 
-    def own_code(self, exercise: Exercise, needed: Iterable[Exercise]) -> Request:
+    def own_code(self, exercise: Item, needed: Iterable[Exercise]) -> Request:
         """A request to run the learner's answers together, with no stand-in for any of them."""
         homes = {part: self.versions(part)[0][1] for part in needed}
         own = self._own(exercise)
         given = [earlier for earlier in catalog.before(exercise) if earlier not in own]
-        return self.marker.request(exercise, homes, given)
+        return self.checker.request(exercise, homes, given)
 
-    def _own(self, exercise: Exercise) -> list[Exercise]:
+    def _own(self, exercise: Item) -> list[Exercise]:
         # A course notebook brings the earlier chapters with it, wherever it is graded.
         stands_alone = any(source.course_chapter_id for source in self._chapter_files(exercise.chapter))
         chapters = [exercise.chapter] if stands_alone else self.chapters
-        return [own for own in catalog.exercises(chapters) if not own.parts and own.order <= exercise.order]
+        return [
+            own
+            for own in [*catalog.before(exercise), exercise]
+            if isinstance(own, Exercise) and own.chapter in chapters
+        ]
 
     def _used_by(self, definition: Definition, among: list[Exercise], visited: set[str]) -> list[Exercise]:
         source, statement = definition.source, definition.statement
@@ -130,51 +143,54 @@ class Work:
     def _counts_for(self, exercise: Exercise, definition: Definition) -> bool:
         return any(best.statement is definition.statement for _, best in self.versions(exercise)[:1])
 
-    def _end_to_end(self, exercise: Exercise) -> Result:
+    def _end_to_end(self, exercise: EndToEnd) -> Result:
         """With the best answer to each part. If that fails, with each notebook as it stands at this test cell."""
         results = [self._run_together(exercise)]
         for source in self._chapter_files(exercise.chapter):
             for reading in self._readings(source, exercise)[:-1]:
                 if not any(result.status == "passed" for result in results):
-                    alone = Work(self.marker, [source.path], [exercise.chapter])
+                    alone = Work(self.checker, [source.path], [exercise.chapter])
                     alone._cut_short, alone._marks = {source: reading}, self._marks
                     results.append(alone._run_together(exercise))
         return min(results, key=_rank)
 
-    def _run_together(self, exercise: Exercise) -> Result:
-        needed = self.needs(exercise, map(catalog.by_id, exercise.parts))
+    def _run_together(self, exercise: EndToEnd) -> Result:
+        needed = self.needs(exercise, exercise.parts)
         result = Result(exercise, "todo", self.result(needed[-1]).path)
         if waiting := [part.id for part in needed if self.result(part).status != "passed"]:
             result.waits_for = waiting
-            result.notes = [
-                f"There is nothing to write here. It runs your own code once this passes: {', '.join(waiting)}."
-            ]
+            wording = "There is nothing to write here. It runs your own code once this passes: {ids}."
+            result.notes = [say(wording, ids=listed(waiting))]
             return result
-        return self.marker.mark_end_to_end(result, self.own_code(exercise, needed))
+        return self.checker.check_end_to_end(result, self.own_code(exercise, needed))
 
     def _missing(self, exercise: Exercise) -> Result:
         for source in self._chapter_files(exercise.chapter):
             if source.problem:
-                unreadable = CheckResult("the file can be read", False, "unreadable-file", source.problem)
+                unreadable = CheckResult("readable", "the file can be read", Cause("unreadable-file", source.problem))
                 return Result(exercise, "failed", source.path, checks=[unreadable])
-            return Result(exercise, "missing", source.path, notes=[finding.why_missing(source, exercise)])
-        near = [d for source in self._chapter_files(None) for _, d in finding.near_misses(source, [exercise])]
-        return Result(exercise, "missing", notes=[finding.why_missing(d.source, exercise) for d in near[:1]])
+            return Result(exercise, "missing", source.path, notes=[finding.why_missing(source, exercise, self.catalog)])
+        near = [
+            d for source in self._chapter_files(None) for _, d in finding.near_misses(source, [exercise], self.catalog)
+        ]
+        return Result(
+            exercise, "missing", notes=[finding.why_missing(d.source, exercise, self.catalog) for d in near[:1]]
+        )
 
     def _chapter_files(self, chapter: Chapter | None) -> list[Source]:
         """The kit's own files and notebooks of one chapter; with None, all files that are not the kit's."""
-        return [self.marker.library.source(path) for path in self._by_chapter[chapter.id if chapter else None]]
+        return [self.checker.code_files.source(path) for path in self._by_chapter[chapter]]
 
     @cached_property
-    def _by_chapter(self) -> dict[str | None, list[PurePath]]:
+    def _by_chapter(self) -> dict[Chapter | None, list[PurePath]]:
         files = defaultdict(list)
-        for path in self.files:
-            files[chapter_id_of(path, self.marker.library)].append(path)
+        for path in self.paths:
+            files[self.checker.code_files.chapter_of(path)].append(path)
         return files
 
     @cached_property
     def _in_other_files(self) -> list[tuple[Definition, list[Exercise]]]:
-        return [pair for source in self._chapter_files(None) for pair in finding.in_any_file(source)]
+        return [pair for source in self._chapter_files(None) for pair in finding.in_any_file(source, self.catalog)]
 
 
 def _may_differ(start: Source, longer: Source, found: list[Definition]) -> bool:

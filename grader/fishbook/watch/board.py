@@ -1,7 +1,7 @@
 """What is known about the files as they are now, and which exercise to show."""
 
 from fishbook.engine import finding
-from fishbook.engine.exercise import Chapter, Exercise
+from fishbook.authoring import Chapter, Exercise
 from fishbook.engine.results import Result
 from fishbook.engine.work import Work
 from fishbook.watch import focus
@@ -22,8 +22,8 @@ class Board:
 
     def saved(self, work: Work) -> list[Exercise]:
         """Start afresh, and return the exercises in the order in which their verdicts are wanted."""
-        self.exercises, self.results, self.trained = work.exercises, {}, []
-        self.remarks = work.remarks(work.exercises)
+        self.exercises, self.results, self.trained = work.items, {}, []
+        self.remarks = work.remarks(work.items)
         texts = _answer_texts(work)
         edited = [exercise for exercise, text in texts.items() if self._texts.get(exercise, text) != text]
         self._texts |= texts
@@ -35,7 +35,7 @@ class Board:
         return sorted(self.exercises, key=lambda e: (e not in self.edited, bool(e.parts), e.chapter is not chapter))
 
     def add(self, result: Result) -> None:
-        exercise = result.exercise
+        exercise = result.item
         self.results[exercise] = result
         outcome = (result.status, [(check.passed, check.evidence) for check in result.checks])
         if self._outcomes.get(exercise, outcome) != outcome:
@@ -66,9 +66,9 @@ class Board:
 
 def _answer_texts(work: Work) -> dict[Exercise, list[str]]:
     """An empty or unreadable file is left out: its exercises have not all been edited when it comes back."""
-    sources = dict(zip(work.chapters, map(work.marker.library.source, work.files), strict=True))
+    sources = dict(zip(work.chapters, map(work.checker.code_files.source, work.paths), strict=True))
     return {
         exercise: [text_of(found.statement) for found in finding.in_chapter_file(sources[exercise.chapter], exercise)]
-        for exercise in work.exercises
+        for exercise in work.items
         if sources[exercise.chapter].statements and not exercise.parts
     }

@@ -7,20 +7,21 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from fishbook import packing, report
-from fishbook.child_prober import backstop
-from fishbook.confinement import ChildFailed, LocalLauncher
-from fishbook.engine.exercise import Exercise
-from fishbook.engine.probe.prober import Request
+from fishbook.engine import packing
+from fishbook import report
+from fishbook.sandbox.running import backstop
+from fishbook.sandbox import ChildFailed, LocalLauncher
+from fishbook.authoring import Exercise
+from fishbook.engine.run.runner import Request
 from fishbook.engine.results import Result
-from fishbook.errors import FishbookError
+from fishbook.basics.errors import FishbookError
 from fishbook.watch.saves import Saves
 
 PATIENCE_SECONDS = 0.3  # with code that goes on running after a newer save
 MOST_FALSE_STARTS = 3
 
 
-class Checker:
+class WorkerLink:
     _round: int  # the one that the worker last spoke of
     _marking: str | None  # the exercise that it is on
     _request: Request | None  # set while the learner's code runs

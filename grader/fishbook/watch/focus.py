@@ -6,16 +6,16 @@ from itertools import chain
 from pathlib import Path
 
 from fishbook.engine import finding
-from fishbook.engine.exercise import Chapter, Exercise
+from fishbook.authoring import Chapter, Exercise
 from fishbook.engine.work import Work
 
 
 def latest_chapter(work: Work) -> Chapter:
     """Of the chapters that have been begun, the one that was saved last."""
     saved = {}
-    for chapter, path in zip(work.chapters, work.files, strict=True):
-        source = work.marker.library.source(path)
-        answers = (found for exercise in chapter.exercises for found in finding.in_chapter_file(source, exercise))
+    for chapter, path in zip(work.chapters, work.paths, strict=True):
+        source = work.checker.code_files.source(path)
+        answers = (found for exercise in chapter.items for found in finding.in_chapter_file(source, exercise))
         if source.problem or not all(answer.statement.is_stub for answer in answers):
             with suppress(FileNotFoundError):
                 saved[chapter] = Path(path).stat().st_mtime_ns
@@ -34,7 +34,7 @@ def current_in(work: Work) -> Exercise | None:
     chapter = latest_chapter(work)
 
     def among(end_to_end: bool) -> Exercise | None:
-        exercises = [exercise for exercise in work.exercises if bool(exercise.parts) == end_to_end]
+        exercises = [exercise for exercise in work.items if bool(exercise.parts) == end_to_end]
         return current(exercises, chapter, lambda exercise: work.result(exercise).status)
 
     return among(end_to_end=False) or among(end_to_end=True)

@@ -7,12 +7,12 @@ from contextlib import closing, suppress
 
 from fishbook.engine import catalog
 from fishbook.watch.board import Board
-from fishbook.watch.checker import Checker
+from fishbook.watch.checker import WorkerLink
 from fishbook.watch.keyboard import Keys, keyboard
 from fishbook.watch.page import View
 from fishbook.watch.saves import SETTLE_SECONDS, Saves
 from fishbook.watch.screen import Log, Window, display
-from fishbook.workspace import Workspace
+from fishbook.workspace.folder import Workspace
 
 TICK_SECONDS = 0.02
 # Most saves are fully checked in this time, and are drawn once, without a flicker.
@@ -25,14 +25,14 @@ def watch(workspace: Workspace) -> None:
     saves = Saves(str(workspace.folder / name) for name in catalog.file_names().values())
     with (
         suppress(KeyboardInterrupt),
-        closing(Checker(workspace.folder, saves)) as checker,
+        closing(WorkerLink(workspace.folder, saves)) as checker,
         keyboard() as pressed,
         display() as screen,
     ):
         _run(workspace, saves, checker, pressed, screen)
 
 
-def _run(workspace: Workspace, saves: Saves, checker: Checker, pressed: Keys | None, screen: Log | Window) -> None:
+def _run(workspace: Workspace, saves: Saves, checker: WorkerLink, pressed: Keys | None, screen: Log | Window) -> None:
     gc.freeze()  # so that no garbage collection has to look through all of NumPy
     board, view = Board(), View(has_keys=pressed is not None)
     is_saved, is_drawn, size, saved_at = True, False, screen.size, 0.0

@@ -10,7 +10,7 @@ from pathlib import PurePath
 from typing import TypedDict
 
 from fishbook.engine import catalog
-from fishbook.engine.load.library import Library
+from fishbook.engine.load.files import CodeFiles
 from fishbook.engine.load.parsing import Broken
 from fishbook.engine.load.program import meddling_by
 from fishbook.engine.load.source import Source
@@ -26,7 +26,7 @@ class Footprint(TypedDict):
     data: list[str]  # other files that were opened
 
 
-class TracingLibrary(Library):
+class TracingFiles(CodeFiles):
     """The files at one moment. It notes what is asked of them in `footprint`."""
 
     def __init__(self, on_first_use: Callable[[str, Stamp], None]) -> None:

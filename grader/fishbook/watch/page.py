@@ -4,8 +4,9 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 
-from fishbook import hints, report
-from fishbook.engine.exercise import Exercise
+from fishbook.report import hints
+from fishbook import report
+from fishbook.authoring import Exercise
 from fishbook.engine.results import Result
 from fishbook.report import Line
 from fishbook.watch.board import Board

@@ -16,33 +16,34 @@ from pathlib import Path
 from types import FrameType
 from typing import Any, NoReturn
 
-from fishbook import packing, report
-from fishbook.child_prober import lost, probe_watched
-from fishbook.confinement import ChildFailed, serving
+from fishbook.engine import packing
+from fishbook import report
+from fishbook.sandbox.running import lost, run_watched
+from fishbook.sandbox import ChildFailed, serving
 from fishbook.engine import catalog
-from fishbook.engine.exercise import Exercise
-from fishbook.engine.load.library import Library
+from fishbook.authoring import Exercise
+from fishbook.engine.load.files import CodeFiles
 from fishbook.engine.load.source import Definition
-from fishbook.engine.marking import Marker
-from fishbook.engine.probe.frames import is_learners, learner_frames
-from fishbook.engine.probe.observation import Observation
-from fishbook.engine.probe.prober import Request
+from fishbook.engine.checker import Checker
+from fishbook.engine.run.frames import is_learners, learner_frames
+from fishbook.engine.run.observation import Observation
+from fishbook.engine.run.runner import Request
 from fishbook.engine.results import CheckResult, Result
 from fishbook.engine.work import Work
-from fishbook.watch.memory import TracingLibrary
+from fishbook.watch.memory import TracingFiles
 
 
 class Superseded(KeyboardInterrupt):
     """There is a newer save. The engine lets a KeyboardInterrupt through."""
 
 
-class Worker(Marker):
+class Worker(Checker):
     """A marker that remembers its verdicts, and tells the other process what it is doing."""
 
-    library: TracingLibrary
+    code_files: TracingFiles
 
     def __init__(self) -> None:
-        super().__init__(TracingLibrary(self._watch), prober=self._probe)
+        super().__init__(TracingFiles(self._watch), runner=self._probe)
         self.jobs: queue.Queue[dict[str, Any]] = queue.Queue()
         self._job: dict[str, Any] = {}
         self._memories: dict[str, Any] = {}
@@ -62,7 +63,7 @@ class Worker(Marker):
 
     def tidy_up(self) -> None:
         """Collect garbage between saves. Left to itself, Python would pause in the middle of one."""
-        self.library = TracingLibrary(self._watch)
+        self.code_files = TracingFiles(self._watch)
         if self.jobs.empty():
             gc.collect()
             if len(sys.modules) > self._module_count:
@@ -73,23 +74,23 @@ class Worker(Marker):
         if definition.statement.is_stub:
             return super().mark(exercise, definition)
         blank = Result(exercise, "failed", definition.source.path, definition.statement.node.lineno)
-        return self._recall(blank, definition.name, lambda: Marker.mark(self, exercise, definition))
+        return self._recall(blank, definition.name, lambda: Checker.mark(self, exercise, definition))
 
-    def mark_end_to_end(self, result: Result, request: Request) -> Result:
-        return self._recall(result, json.dumps(request), lambda: Marker.mark_end_to_end(self, result, request))
+    def check_end_to_end(self, result: Result, request: Request) -> Result:
+        return self._recall(result, json.dumps(request), lambda: Checker.check_end_to_end(self, result, request))
 
     def _recall(self, blank: Result, subject: str, mark: Callable[[], Result]) -> Result:
-        exercise = blank.exercise
+        exercise = blank.item
         if reason := self._job["given_up"].get(exercise.id):
             blank.status, blank.checks = "failed", [CheckResult("the code runs to its end", False, None, reason)]
             return blank
         key = f"{exercise.id} {subject}"
         if known := self._memories.get(key):
             footprint, whole_files, digest, packed = known
-            if self.library.digest(footprint, whole_files) == digest:
+            if self.code_files.digest(footprint, whole_files) == digest:
                 return packing.unpack(packed | {"line": blank.line})
 
-        self.library.start_footprint()
+        self.code_files.start_footprint()
         self._saw_breakpoint = self._was_lost = False
         self._say("marking", exercise.id)
         result = mark()
@@ -101,25 +102,25 @@ class Worker(Marker):
         if self._saw_breakpoint:
             check = report.command(f"check --only {report.short_name(exercise)}")
             result.notes.append(f"watch does not stop at breakpoint(). To stop there, run: {check}")
-        footprint = self.library.footprint
-        self.library.start_footprint()
+        footprint = self.code_files.footprint
+        self.code_files.start_footprint()
         self._memories[key] = [
             footprint,
             whole_files,
-            self.library.digest(footprint, whole_files),
+            self.code_files.digest(footprint, whole_files),
             packing.pack(result),
         ]
         self._say("memory", key, self._memories[key])  # for the next worker, should this one die
         return result
 
-    def _probe(self, library: Library, request: Request) -> list[Observation]:
+    def _probe(self, code_files: CodeFiles, request: Request) -> list[Observation]:
         if failure := self._job["lost"].get(json.dumps(request)):
             self._was_lost = True
             return lost(request, ChildFailed(*failure))
         self._say("running", request)
         self._is_probing = True
         try:
-            observations = probe_watched(library, request)
+            observations = run_watched(code_files, request)
         finally:
             self._is_probing = False
         self._say("running", None)
@@ -141,7 +142,7 @@ class Worker(Marker):
                 self._written.add(path)
             is_code = path.endswith((".py", ".pyc")) or "site-packages" in path
             if not is_code and path not in self._written and learner_frames(sys._getframe()):
-                self.library.opened(path)
+                self.code_files.opened(path)
 
     def _stop_if_superseded(self) -> None:
         if not self.jobs.empty():

@@ -8,17 +8,17 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from types import FrameType
 
-from fishbook import paths
+from fishbook.basics import paths
 from fishbook.engine.guard.overlay import Overlay
 from fishbook.engine.guard.refusal import Refused
 
 TICK = "__tick__"  # a name that only checked code has
 STANDARD_LIBRARY = (os.path.dirname(os.__file__) + os.sep, "<frozen ")
-KIT = (f"{paths.PACKAGE}{os.sep}", f"{paths.SOLUTIONS}{os.sep}")
+KIT = (f"{paths.PACKAGE}{os.sep}", f"{paths.ROOT / 'solutions'}{os.sep}")
 # These work on the real files, even when checked code is what called them.
 TRUSTED = (
     *("fishbook.engine.guard.overlay", "fishbook.engine.guard.scratch"),
-    *("fishbook.engine.load.library", "fishbook.mnist", "linecache", "bdb", "_pydev"),
+    *("fishbook.engine.load.files", "fishbook.authoring.cache", "linecache", "bdb", "_pydev"),
 )
 CLOSED = Overlay(Path(os.devnull), is_open=False)
 
@@ -70,7 +70,7 @@ def overlay_of_caller() -> Overlay | None:
         module = frame.f_globals.get("__name__", "")
         if module.startswith(TRUSTED) or _is_importing(frame):
             return None
-        if module.startswith(("fishbook.engine.", "fishbook.studio.")):  # these are what runs checked code
+        if module.startswith(("fishbook.engine.", "fishbook.demos.")):  # these are what runs checked code
             break
     return overlay
 

@@ -40,7 +40,7 @@ class Scratch:
         return os.path.join(self.make(), re.sub(r"\W", "", drive) or "root", rest.lstrip(os.sep))
 
     def is_full(self) -> bool:
-        from fishbook.confinement.scratch import is_larger_than
+        from fishbook.basics.scratch import is_larger_than
 
         if self.folder and time.monotonic() >= self._measure_at:
             self._is_full = is_larger_than(Path(self.folder), LIMIT)
@@ -73,7 +73,7 @@ class Scratch:
     def remove(self) -> None:
         if not self.folder:
             return
-        from fishbook.confinement.scratch import remove
+        from fishbook.basics.scratch import remove
 
         self._forget_log_files()
         for file in list(self._files):

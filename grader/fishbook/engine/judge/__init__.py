@@ -1,1 +1,1 @@
-"""Compare observations with those of the reference, and name the cause. Nothing here runs the code under test."""
+"""Compare observations with those of the reference. Nothing here runs the code under test."""

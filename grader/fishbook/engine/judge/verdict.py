@@ -4,18 +4,18 @@ from typing import Any
 
 import numpy as np
 
-from fishbook.engine.exercise import Cause, Check, Exercise
+from fishbook.authoring import Cause, Check, Item, Note
+from fishbook.authoring.compare import same
 from fishbook.engine.judge import known
-from fishbook.engine.judge.compare import same
-from fishbook.engine.probe.observation import Observation
+from fishbook.engine.run.observation import Observation
 
 WRONG_FORM = Cause("wrong-form", "Your result does not have the form that the docstring describes.")
 
 
-def passes(exercise: Exercise, check: Check, seed: int, seen: Observation) -> bool:
+def passes(exercise: Item, check: Check | Note, seed: int, seen: Observation) -> bool:
     if seen.crash:
         return False
-    if check.rule:
+    if isinstance(check, Check) and check.rule:
         return objection(check, seen.value) is None
     return same(seen.value, known.expected(exercise, check, seed).value, check.tolerance)
 

@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from fishbook.engine import catalog
-from fishbook.engine.load.library import ALWAYS_INSTALLED
+from fishbook.engine.load.files import ALWAYS_INSTALLED
 from fishbook.engine.load.source import Source
 from fishbook.engine.load.units import BY_PATH
 
@@ -20,7 +19,6 @@ if TYPE_CHECKING:
 
 NOTHING = object()
 WRAPPED = {"time", "os", "importlib", "matplotlib", "pylab", "pdb", "fishbook"}
-BOOK_MODULES = {"functions", "gradient", "layers", "optimizer", "util"}  # in its folder `common`
 
 
 class Borrowed(Exception):
@@ -73,26 +71,29 @@ ORNAMENTS["IPython"].display = ORNAMENTS["IPython.display"]
 
 def load(program: "Program", importer: Source, name: str, members: Sequence[str], level: int) -> Any:
     """Import as `__import__` does: `import a.b` gives `a`, and `from a.b import c` gives the innermost, `a.b`."""
-    library, parts = program.library, name.split(".")
+    code_files, parts = program.code_files, name.split(".")
     wanted = parts if members else parts[:1]
     if level:
-        path = library.relative_module(importer, name, level)
-        if not library.has_module(path):
+        path = code_files.relative_module(importer, name, level)
+        if not code_files.has_module(path):
             raise _not_found(name)
-        return Own(program, path, library.module_source(path), members)
+        return Own(program, path, code_files.module_source(path), members)
     if name.startswith(BY_PATH) or ".".join(wanted) in importer.written:
-        if not (source := library.named_source(importer, name)):
+        if not (source := code_files.named_source(importer, name)):
             raise _not_found(name.removeprefix(BY_PATH))
         return Own(program, PurePath(name), source, members)
     if parts[0] in ORNAMENTS:
         return ORNAMENTS.get(".".join(wanted), ORNAMENTS[parts[0]])
-    if _is_reference(parts):
-        parts, wanted = ["fishbook", *parts], ["fishbook", *wanted]
-    elif folder := library.folder_with(name, importer, program.added_folders) or _own_package(program, importer, parts):
+    pack = program.item.chapter.pack
+    if parts[0] == "solutions" and {*parts[1:]} <= {chapter.module_name for chapter in pack.chapters}:
+        parts, wanted = [pack.solutions_package, *parts[1:]], [pack.solutions_package, *wanted[1:]]
+    elif folder := code_files.folder_with(name, importer, program.added_folders) or _own_package(
+        program, importer, parts
+    ):
         paths = [folder.joinpath(*parts[:end]) for end in range(1, len(parts) + 1)]
-        packages = [Own(program, path, library.module_source(path), members) for path in paths]
+        packages = [Own(program, path, code_files.module_source(path), members) for path in paths]
         return packages[len(wanted) - 1]
-    if not program.may_import(parts[0]):
+    if not program.may_import(parts[0].partition(".")[0]):
         raise _not_found(name)
     with program.clock.paused():
         __import__(".".join(parts), fromlist=members)
@@ -103,18 +104,14 @@ def _not_found(name: str) -> ModuleNotFoundError:
     return ModuleNotFoundError(f"No module named {name!r}", name=name)
 
 
-def _is_reference(parts: list[str]) -> bool:
-    return parts[0] == "solutions" and all(f"{part}.py" in catalog.file_names().values() for part in parts[1:])
-
-
 def _own_package(program: "Program", importer: Source, parts: list[str]) -> PurePath | None:
     """Where a folder of the reader's with no __init__.py lies, as in `from common import functions`."""
-    if parts[0] in ALWAYS_INSTALLED or ".".join(parts) in sys.modules:
+    if parts[0] in ALWAYS_INSTALLED or parts[0] in sys.modules:
         return None
     if (spec := importlib.util.find_spec(parts[0])) and spec.origin is not None:
         return None
     for folder in importer.path.parents[:2]:
-        if program.library.has_module(folder.joinpath(*parts)):
+        if program.code_files.has_module(folder.joinpath(*parts)):
             return folder
     raise _not_found(".".join(parts))
 
@@ -157,8 +154,8 @@ class Own:
             return value
         if name == "__all__":
             return [name for name in (module.names if module else ()) if not name.startswith("_")]
-        if program.library.has_module(inner):
-            return Own(program, inner, program.library.module_source(inner))
+        if program.code_files.has_module(inner):
+            return Own(program, inner, program.code_files.module_source(inner))
         words = (module and module.source.problem) or f"{self.__name__} has nothing called {name}"
         return getattr(Absent(program, ImportError(words) if name in self.__taken__ else AttributeError(words)), name)
 
@@ -178,7 +175,10 @@ class Absent:
         except KeyError:
             if name == "np":
                 return np
-            if name in BOOK_MODULES or name in str(self.__error.name).split(".")[1:]:
+            if (
+                name in self.__program.item.chapter.pack.readers_modules
+                or name in str(self.__error.name).split(".")[1:]
+            ):
                 return self
             raise self.__error.with_traceback(None) from None
 
@@ -208,13 +208,15 @@ class Installed:
                 return lambda name: load(program, importer, name, ["*"], 0)
             case "importlib", "reload":
                 return _as_it_is
-            case "fishbook.solutions", _ if f"{name}.py" in catalog.file_names().values():
-                return load(program, importer, f"fishbook.solutions.{name}", ["*"], 0)
+        pack = program.item.chapter.pack
+        if module.__name__ == pack.solutions_package and any(c.module_name == name for c in pack.chapters):
+            return load(program, importer, f"solutions.{name}", ["*"], 0)
         value = getattr(module, name)
-        if module.__name__.startswith("fishbook.solutions."):
+        if module.__name__.startswith(f"{pack.solutions_package}."):
             return program.from_solutions(value)
         return _wrapped(program, importer, value) if isinstance(value, ModuleType) else value
 
 
 def _wrapped(program: "Program", importer: Source, module: ModuleType) -> Any:
-    return Installed(program, importer, module) if module.__name__.partition(".")[0] in WRAPPED else module
+    is_wrapped = module.__name__.partition(".")[0] in (*WRAPPED, program.item.chapter.pack.package)
+    return Installed(program, importer, module) if is_wrapped else module

@@ -16,7 +16,6 @@ from fishbook.engine import catalog
 from fishbook.engine.load import imports
 from fishbook.engine.load.clock import TICK
 from fishbook.engine.load.imports import NOTHING
-from fishbook.engine.load.library import chapter_id_of
 from fishbook.engine.load.parsing import Broken
 from fishbook.engine.load.source import Source
 
@@ -59,7 +58,7 @@ class Module:
             scope["open"] = self._builtins["open"]  # NumPy's C code looks here, and does not ask twice
         sys.modules[name] = ModuleType(name)  # dataclasses and pickle look their class's module up
         self.names = vars(sys.modules[name])
-        self.names.update(__builtins__=scope, __file__=str(program.library.folder / source.path), __package__="")
+        self.names.update(__builtins__=scope, __file__=str(program.code_files.folder / source.path), __package__="")
         self.names["__getattr__"] = self._attribute
 
     def find(self, name: str) -> Any:
@@ -81,7 +80,7 @@ class Module:
         if name in self.names:
             return self.names[name]
         if not self.program.full_run:
-            self.program.library.note_lookup(self.source, name)
+            self.program.code_files.note_lookup(self.source, name)
             self.names[name] = self.program.stand_in(self.source, name) or self._settled(name)
             return self.names[name]
         if name in self.failures and name not in self._builtins:
@@ -142,7 +141,7 @@ class Module:
                 if any(setter >= index for setter in later):
                     self.program.give_up_the_quick_way()
                 with suppress(Unbound):  # not from `names`, where a function may have changed it since
-                    self.program.library.note_lookup(self.source, name)
+                    self.program.code_files.note_lookup(self.source, name)
                     result[name] = self.program.stand_in(self.source, name) or self._settled(name)
             self.run(index, into=result)
             self._results[index] = result
@@ -177,11 +176,8 @@ class Module:
 
     def _handed_out(self, name: str) -> Any:
         """A course notebook keeps its imports and given code, even if their locked cell was deleted."""
-        chapter_id = self.source.course_chapter_id and chapter_id_of(self.source.path, self.program.library)
-        if not chapter_id or name.startswith("_"):
-            return NOTHING
-        chapter = catalog.chapter(chapter_id)
-        if any(exercise.name == name for exercise in chapter.exercises):
+        chapter = self.source.course_chapter_id and self.program.code_files.chapter_of(self.source.path)
+        if not chapter or name.startswith("_") or any(exercise.name == name for exercise in chapter.exercises):
             return NOTHING
         return self.program.from_solutions(getattr(chapter.reference, name, NOTHING))
 
@@ -189,11 +185,11 @@ class Module:
         """A reader's file may be an excerpt that lacks its helpers. But a name that Python would miss is a mistake."""
         if "*" in self.source.setters:
             return False
-        definitions, home = self.source.definitions.values(), chapter_id_of(self.source.path, self.program.library)
+        definitions, home = self.source.definitions.values(), self.program.code_files.chapter_of(self.source.path)
         return any(
-            (home and home != exercise.chapter.id)
+            (home and home is not exercise.chapter)
             or any(catalog.called(d.name, d.is_class, [exercise]) for d in definitions)
-            for exercise in catalog.called(name, None, catalog.before(self.program.exercise))[-1:]
+            for exercise in catalog.called(name, None, catalog.before(self.program.item))[-1:]
         )
 
     def _attribute(self, name: str) -> Any:

@@ -5,11 +5,11 @@ import sys
 from collections.abc import Collection, Mapping
 from typing import Any, NoReturn
 
+from fishbook.authoring import Exercise, Item
 from fishbook.engine import catalog
-from fishbook.engine.exercise import Exercise
 from fishbook.engine.load.clock import Clock
+from fishbook.engine.load.files import CodeFiles
 from fishbook.engine.load.imports import Borrowed
-from fishbook.engine.load.library import Library
 from fishbook.engine.load.namespace import MODULE_NAME, Module, Unbound
 from fishbook.engine.load.script import FullRun
 from fishbook.engine.load.settled import Meddling
@@ -30,21 +30,21 @@ class Program:
 
     def __init__(
         self,
-        library: Library,
-        exercise: Exercise,
+        code_files: CodeFiles,
+        item: Item,
         given: Collection[Exercise],
         homes: Mapping[Exercise, tuple[Source, str]],
         clock: Clock,
         in_full: bool,
     ) -> None:
-        self.library = library
-        self.exercise = exercise
+        self.code_files = code_files
+        self.item = item
         self.given = given
         self.homes = homes
         self.clock = clock
         self.stood_in: set[Exercise] = set()
         self.needs_full_run = False
-        self._sources = library.with_imports(source for source, _ in homes.values())
+        self._sources = code_files.with_imports(source for source, _ in homes.values())
         self.full_run = FullRun(self, self._sources) if in_full else None
         self._meddling: Meddling | None = None
         self._modules: dict[Source, Module] = {}
@@ -54,7 +54,7 @@ class Program:
     def module(self, source: Source) -> Module:
         if source not in self._modules:
             if source not in self._sources:  # imported from inside a function
-                self._sources, self._meddling = self.library.with_imports([*self._sources, source]), None
+                self._sources, self._meddling = self.code_files.with_imports([*self._sources, source]), None
             name = f"{MODULE_NAME}_{len(self._modules)}" if self._modules else MODULE_NAME
             module = self._modules[source] = Module(self, source, name)
             if self.full_run:
@@ -85,13 +85,13 @@ class Program:
     def answer(self, exercise: Exercise) -> Any:
         """The learner's function or class for an exercise, or the reference's if there is none."""
         if exercise not in self.homes:
-            return self._reference(exercise)
+            return self._oracle(exercise)
         source, name = self.homes[exercise]
         return self.module(source).answer(name)
 
     def fill_in(self, name: str) -> Any:
         """What a name must mean when the file that should hold it is not there."""
-        if earlier := catalog.called(name, None, catalog.before(self.exercise)):
+        if earlier := catalog.called(name, None, catalog.before(self.item)):
             return self.answer(earlier[-1])
         raise Unbound(name)
 
@@ -103,25 +103,25 @@ class Program:
             return None
         if not self.full_run:
             self.stood_in.add(answered[-1])
-        return self._reference(answered[-1])
+        return self._oracle(answered[-1])
 
     def from_solutions(self, value: Any) -> Any:
         """What the code gets when it imports `value` from the solutions."""
-        for exercise in catalog.exercises():
-            if not exercise.parts and getattr(value, "__name__", None) == exercise.name and value is exercise.reference:
-                return self._reference(exercise) if exercise.order < self.exercise.order else _refusing(exercise)
+        for exercise in self.item.chapter.pack.exercises:
+            if getattr(value, "__name__", None) == exercise.name and value is exercise.reference:
+                return self._oracle(exercise) if exercise.order < self.item.order else _refusing(exercise)
         return value
 
-    def _reference(self, exercise: Exercise) -> Any:
+    def _oracle(self, exercise: Exercise) -> Any:
         """A script may change what it is given, as with `Affine.backward = mine`, so a full run gets a copy."""
         if not self.full_run:
-            return exercise.reference
+            return exercise.oracle
         if exercise not in self._copies:
             self._copies[exercise] = self._copy(exercise)
         return self._copies[exercise]
 
     def _copy(self, exercise: Exercise) -> Any:
-        reference = exercise.reference
+        reference = exercise.oracle
         work = object.__new__ if exercise.is_class else reference
 
         def noted(*args: Any, **options: Any) -> Any:

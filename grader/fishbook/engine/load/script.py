@@ -7,13 +7,13 @@ import builtins
 import sys
 from typing import TYPE_CHECKING
 
+from fishbook.basics.errors import FishbookError
 from fishbook.engine.load import imports
 from fishbook.engine.load.clock import OutOfTime
 from fishbook.engine.load.namespace import Module
 from fishbook.engine.load.relevance import Relevance
 from fishbook.engine.load.source import Source
 from fishbook.engine.load.units import Role
-from fishbook.errors import FishbookError
 
 if TYPE_CHECKING:
     from fishbook.engine.load.program import Program
@@ -39,11 +39,11 @@ class FullRun:
 
     def may_import(self, package: str) -> bool:
         """A script that only plots, or trains with Keras, should not make the learner wait for those."""
-        return self._matters or package in QUICK_TO_IMPORT
+        return self._matters or package in (*QUICK_TO_IMPORT, self.program.item.chapter.pack.package)
 
     def run(self, module: Module) -> None:
         source, clock = module.source, self.program.clock
-        self.program.library.note_lookup(source, None)
+        self.program.code_files.note_lookup(source, None)
         seconds, mattered = clock.seconds, self._matters
         module.is_running = True
         try:

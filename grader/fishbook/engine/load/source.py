@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import PurePath
 from typing import NamedTuple
 
-from fishbook.engine.exercise import Place
+from fishbook.basics.words import Place, render
 from fishbook.engine.load.reading import Cell, Document
 from fishbook.engine.load.settled import Meddling, root_of
 from fishbook.engine.load.statement import Statement
@@ -164,15 +164,13 @@ class Source:
                     folders.append(PurePath(os.path.normpath(self.path.parent.joinpath(*parts))))
         return folders
 
-    def quote(self, filename: str, lineno: int) -> str:
-        """A line of code with its place, such as "act.py, line 3:  return x"."""
-        cell = self.cells[filename]
-        text = "".join(cell.text.split("\n")[lineno - 1 : lineno]).strip()
-        where = f"line {lineno}" if cell.number is None else f"cell {cell.number}, line {lineno}"
-        return f"{self.path.name}, {where}:  {text[:160]}"
-
     def place(self, filename: str, lineno: int) -> Place:
-        return Place(str(self.path), self.cells[filename].number, lineno)
+        cell = self.cells[filename]
+        code = "".join(cell.text.split("\n")[lineno - 1 : lineno]).strip()
+        return Place(str(self.path), cell.number, lineno, code[:160])
+
+    def quote(self, filename: str, lineno: int) -> str:  # TEMPORARY: a cause carries its place
+        return render(self.place(filename, lineno))
 
     def nodes_around(self, filename: str, lineno: int) -> list[ast.stmt]:
         """The statements that hold a line, the outermost first."""

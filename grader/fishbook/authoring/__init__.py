@@ -1,0 +1,55 @@
+"""The words that a pack is written in. A pack imports nothing else of fishbook's. See docs/contributors.md."""
+
+import numpy as np
+from numpy.random import Generator
+
+from fishbook.authoring import cache
+from fishbook.authoring.causes import Cause
+from fishbook.authoring.compare import close, differences, same
+from fishbook.authoring.exercises import (
+    Chapter,
+    Check,
+    EndToEnd,
+    Exercise,
+    Item,
+    Note,
+    Probe,
+    Rule,
+    Shared,
+    Subject,
+)
+from fishbook.authoring.mistakes import Gap, Mistake
+from fishbook.authoring.pack import Pack
+from fishbook.basics.errors import FishbookError
+from fishbook.basics.words import Message, Words, counted, listed, say
+
+Array = np.ndarray
+
+__all__ = [
+    "Array",
+    "Cause",
+    "Chapter",
+    "Check",
+    "EndToEnd",
+    "Exercise",
+    "FishbookError",
+    "Gap",
+    "Generator",
+    "Item",
+    "Message",
+    "Mistake",
+    "Note",
+    "Pack",
+    "Probe",
+    "Rule",
+    "Shared",
+    "Subject",
+    "Words",
+    "cache",
+    "close",
+    "counted",
+    "differences",
+    "listed",
+    "same",
+    "say",
+]

@@ -1,0 +1,269 @@
+"""Chapters, what they ask for, and how that is checked."""
+
+import importlib
+import re
+import tomllib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from types import ModuleType
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar
+
+from fishbook.authoring.causes import Cause
+from fishbook.authoring.mistakes import Edit, Gap, Mistake, Slip, WrongCode
+from fishbook.basics.words import Words
+
+if TYPE_CHECKING:
+    from fishbook.authoring.pack import Pack
+
+# The function or class under test. Each call gets fresh copies of its arguments, and is recorded.
+Subject: TypeAlias = Callable[..., Any]
+# Takes the subject and a random generator. It returns plain data (numbers, arrays, lists, dicts), never a verdict.
+Probe: TypeAlias = Callable[[Any, Any], Any]
+# Takes what a probe returned, and says what is wrong with it.
+Rule: TypeAlias = Callable[[Any], Cause | None]
+Code = TypeVar("Code", bound=Callable[..., Any])
+
+TOLERANCE = 1e-5  # times the largest expected value
+
+
+class Shared(NamedTuple):
+    """An argument that is passed as it is, because the check watches or changes it afterwards."""
+
+    value: Any
+
+
+@dataclass(frozen=True, eq=False)
+class Check:
+    """Earns an equal share of the points if its probe returns what it does for the reference, or if `rule` agrees."""
+
+    id: str  # it seeds the inputs, so rewording a sentence changes no grade
+    sentence: Words  # what should hold
+    probe: Probe
+    tolerance: float = TOLERANCE
+    rule: Rule | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Note:
+    """Costs nothing. A right answer gets the message if its probe does not return what it does for the oracle."""
+
+    id: str
+    message: Words
+    probe: Probe
+    tolerance: float = TOLERANCE
+
+
+class Hints(NamedTuple):
+    hints: Sequence[str] = ()  # from a nudge to nearly the code; a line after a hint's first is code
+    chinese: str = ""  # the exercise's term
+    japanese: str = ""
+
+
+class Chapter:
+    """A chapter's checks.py makes one, called `chapter`. The pack then sets the attributes below from its manifest."""
+
+    pack: "Pack"
+    id: str  # such as "ch03". It also names the chapter's folder in the pack
+    number: int  # its place in the pack, from 1
+    title: str
+    module_name: str  # of its file in the solutions, and in a workspace
+
+    def __init__(self) -> None:
+        self.items: list[Item] = []
+
+    @property
+    def exercises(self) -> list["Exercise"]:
+        return [item for item in self.items if isinstance(item, Exercise)]
+
+    @property
+    def file_name(self) -> str:
+        return f"{self.module_name}.py"
+
+    @property
+    def reference(self) -> ModuleType:
+        return importlib.import_module(f"{self.pack.solutions_package}.{self.module_name}")
+
+    @property
+    def solution_text(self) -> str:
+        return (self.pack.solutions_folder / self.file_name).read_text(encoding="utf-8")
+
+    @cached_property
+    def hints(self) -> dict[str, Hints]:
+        path = self.pack.folder / self.id / "hints.toml"
+        tables = tomllib.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
+        return {name: Hints(**table) for name, table in tables.items()}
+
+    def content(self, part: str) -> dict[str, Any]:
+        """The names in this chapter's "mistakes", "pictures" or "training". Each is optional, and is loaded late."""
+        return self.pack.content(self.id, part)
+
+    def exercise(self, name: str, points: float, aliases: Sequence[str] = (), in_book: bool = True) -> "Exercise":
+        """Add the next exercise. `in_book=False` marks a name that readers may well use for something else."""
+        self.items.append(exercise := Exercise(self, name, points, aliases, in_book))
+        return exercise
+
+    def end_to_end(
+        self,
+        name: str,
+        points: float,
+        parts: Sequence[str],
+        summary: Callable[[Any], Words],
+        prepare: Callable[[], object] = lambda: None,
+    ) -> "EndToEnd":
+        """Add an item that runs the learner's `parts`, given by id, together. See `EndToEnd`."""
+        self.items.append(item := EndToEnd(self, name, points, parts, summary, prepare))
+        return item
+
+
+class Item:
+    """Something in a chapter that earns points: an `Exercise` or an `EndToEnd`."""
+
+    def __init__(self, chapter: Chapter, name: str, points: float) -> None:
+        self.chapter = chapter
+        self.name = name
+        self.points = points
+        self.checks: list[Check] = []
+        self._position = len(chapter.items)
+
+    def __repr__(self) -> str:
+        return self.id
+
+    @cached_property
+    def id(self) -> str:
+        return f"{self.chapter.id}.{self.name}"
+
+    @cached_property
+    def order(self) -> tuple[int, int]:
+        """Its place in its pack."""
+        return self.chapter.number, self._position
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return (self.name,)
+
+    @property
+    def hints(self) -> Hints:
+        return self.chapter.hints.get(self.name, Hints())
+
+    def checks_for(self, full: bool) -> list[Check]:
+        return self.checks
+
+    def check(
+        self, sentence: Words, *, id: str | None = None, tolerance: float = TOLERANCE, rule: Rule | None = None
+    ) -> Callable[[Probe], Check]:
+        """Add a check. Its id is the name of the probe, unless one is given."""
+        return _adding_to(self.checks, sentence, id, tolerance, rule)
+
+
+class Exercise(Item):
+    """A function or class that the learner writes. Its name is that of its definition in the chapter's solutions."""
+
+    def __init__(self, chapter: Chapter, name: str, points: float, aliases: Sequence[str], in_book: bool) -> None:
+        super().__init__(chapter, name, points)
+        self.aliases = aliases
+        self.in_book = in_book
+        self.notes: list[Note] = []
+        self.mistakes: list[Mistake] = []
+        self.gaps: list[Gap] = []
+        self._make_oracle: Callable[[Any], Any] | None = None
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return (self.name, *self.aliases)
+
+    @property
+    def reference(self) -> Any:
+        return getattr(self.chapter.reference, self.name)
+
+    @cached_property
+    def oracle(self) -> Any:
+        """What notes compare with, and what stands in for this exercise in later ones. By default, the reference."""
+        return self._make_oracle(self.reference) if self._make_oracle else self.reference
+
+    @property
+    def is_class(self) -> bool:
+        return isinstance(self.reference, type)
+
+    def makes_oracle(self, make: Code) -> Code:
+        """`make(reference)` returns a function or class that also takes inputs which the docstring does not ask for."""
+        self._make_oracle = make
+        return make
+
+    def note(self, message: Words, *, id: str | None = None, tolerance: float = TOLERANCE) -> Callable[[Probe], Note]:
+        def add(probe: Probe) -> Note:
+            self.notes.append(note := Note(id or probe.__name__, message, probe, tolerance))
+            return note
+
+        return add
+
+    def mistake(self, message: Words, *, name: str | None = None, method: str | None = None) -> Callable[[Code], Code]:
+        """Add a wrong function or class, or with `method` a wrong method. Its own name names the mistake by default."""
+
+        def add(code: Code) -> Code:
+            own_name = re.sub(r"(?<=[a-z])(?=[A-Z])|_", "-", code.__name__).lower()
+            self.mistakes.append(WrongCode(self.cause(name or own_name, message), code, method))
+            return code
+
+        return add
+
+    def edit(self, name: str, message: Words, old: str, new: str, *, method: str | None = None, times: int = 1) -> None:
+        """Add a mistake that is the reference with one token changed, such as "np.log" to "np.log2"."""
+        self.mistakes.append(Edit(self.cause(name, message), old, new, method, times))
+
+    def slip(self, name: str, message: Words, *edits: tuple[str, str]) -> None:  # TEMPORARY
+        self.mistakes.append(Slip(self.cause(name, message), edits))
+
+    def gap(self, name: str, message: Words, *, passes: Sequence[Check], fails: Check) -> None:
+        """Name the failure of one check, given that others pass: "works for one sample, but not for a batch"."""
+        self.gaps.append(Gap(self.cause(name, message), passes, fails))
+
+    def cause(self, name: str, message: Words) -> Cause:
+        return Cause(f"{self.name}-{name}", message)
+
+
+class EndToEnd(Item):
+    """Has no stub. Its probes get the learner's `parts` as the attributes of one object, and its checks have rules.
+
+    summary:  turns what a probe returned into a sentence of praise
+    prepare:  loads its data. A grader calls it once, and not for each student
+    """
+
+    def __init__(
+        self,
+        chapter: Chapter,
+        name: str,
+        points: float,
+        parts: Sequence[str],
+        summary: Callable[[Any], Words],
+        prepare: Callable[[], object],
+    ) -> None:
+        super().__init__(chapter, name, points)
+        self.part_ids = parts
+        self.summary = summary
+        self.prepare = prepare
+        self.full_checks: list[Check] = []
+
+    @property
+    def parts(self) -> list[Exercise]:
+        return [self.chapter.pack.exercise(id) for id in self.part_ids]
+
+    def checks_for(self, full: bool) -> list[Check]:
+        return self.full_checks if full and self.full_checks else self.checks
+
+    def full_check(self, sentence: Words, *, rule: Rule, id: str | None = None) -> Callable[[Probe], Check]:
+        """Add a long check. With --full, these take the place of the others."""
+        return _adding_to(self.full_checks, sentence, id, TOLERANCE, rule)
+
+
+def _adding_to(
+    checks: list[Check], sentence: Words, id: str | None, tolerance: float, rule: Rule | None
+) -> Callable[[Probe], Check]:
+    def add(probe: Probe) -> Check:
+        check = Check(id or probe.__name__, sentence, probe, tolerance, rule)
+        if any(other.id == check.id for other in checks):
+            raise ValueError(f"Two checks of one exercise have the id {check.id}.")
+        checks.append(check)
+        return check
+
+    return add

@@ -1,0 +1,1 @@
+"""What every layer may use: errors, words, paths and whole files. Nothing here imports NumPy."""

@@ -1,0 +1,98 @@
+"""Words as data. A sentence keeps its wording apart from its values until it is shown, so that it can be translated.
+
+Each is a whole sentence, with named values:  say("`{name}` is never used.", name="x").  One with no values is a plain str.
+"""
+
+from collections.abc import Callable, Iterable
+from pathlib import PurePath
+from typing import Any, NamedTuple, TypeAlias
+
+
+class Place(NamedTuple):
+    """A line of the learner's code."""
+
+    file: str
+    cell: int | None  # None in a .py file
+    line: int
+    code: str = ""  # what stands there
+
+
+class Listed(NamedTuple):
+    """Several values in one gap of a sentence."""
+
+    items: tuple["Value", ...]
+    left_out: int
+
+
+class Message(NamedTuple):
+    wording: str  # with a {gap} for each value
+    values: tuple[tuple[str, "Value"], ...]
+    plural: str | None = None  # the wording when the value `count` is not 1
+
+    def __str__(self) -> str:
+        return render(self)
+
+
+Words: TypeAlias = str | Message
+Value: TypeAlias = str | int | float | Message | Listed | Place
+
+
+def say(wording: str, /, **values: Value) -> Message:
+    return Message(wording, tuple(values.items()))
+
+
+def counted(count: float, one: str, many: str, /, **values: Value) -> Message:
+    """As in counted(3, "{count} file is left.", "{count} files are left.")."""
+    return Message(one, (("count", count), *values.items()), many)
+
+
+def listed(items: Iterable[Value], most: int | None = None) -> Listed:
+    every = tuple(items)
+    return Listed(every[:most], len(every) - len(every[:most]))
+
+
+def quoted(place: Place) -> Message:
+    """As in "act.py, line 3:  return x"."""
+    name = PurePath(place.file).name
+    if place.cell is None:
+        return say("{file}, line {line}:  {code}", file=name, line=place.line, code=place.code)
+    return say(
+        "{file}, cell {cell}, line {line}:  {code}", file=name, cell=place.cell, line=place.line, code=place.code
+    )
+
+
+def render(value: Value, quote: Callable[[Place], Message] = quoted) -> str:
+    """The text that a person reads. A front that names places in its own way passes `quote`."""
+    match value:
+        case Message(wording, values, plural):
+            gaps = {name: item if isinstance(item, int | float) else render(item, quote) for name, item in values}
+            return (plural if plural and gaps["count"] != 1 else wording).format_map(gaps)
+        case Listed(items, left_out):
+            text = ", ".join(render(item, quote) for item in items)
+            return render(say("{items} and {count:,} more", items=text, count=left_out)) if left_out else text
+        case Place():
+            return render(quote(value))
+    return str(value)
+
+
+def to_json(value: Value) -> Any:
+    match value:
+        case Message(wording, values, plural):
+            return {"wording": wording, "values": {name: to_json(item) for name, item in values}, "plural": plural}
+        case Listed(items, left_out):
+            return {"items": [to_json(item) for item in items], "left_out": left_out}
+        case Place():
+            return {"place": list(value)}
+    return value
+
+
+def from_json(data: Any) -> Any:
+    """The reverse of `to_json`, for the user's own processes. A student's child sends no words."""
+    match data:
+        case {"wording": wording, "values": values, "plural": plural}:
+            return Message(wording, tuple((name, from_json(item)) for name, item in values.items()), plural)
+        case {"items": items, "left_out": left_out}:
+            return Listed(tuple(map(from_json, items)), left_out)
+        case {"place": place}:
+            return Place(*place)
+    return data

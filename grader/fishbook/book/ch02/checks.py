@@ -1,0 +1,124 @@
+"""Chapter 2: the exercises in order, and their checks."""
+
+from typing import Any
+
+import numpy as np
+
+from fishbook.authoring import Cause, Chapter, Exercise
+
+from ..toolbox import Array, Generator, Subject
+
+chapter = Chapter()
+
+CORNERS = [(0, 0), (0, 1), (1, 0), (1, 1)]
+NOT_A_PERCEPTRON = "A perceptron weighs its inputs, adds a bias, and compares the total with 0."
+
+
+def gate(name: str) -> Exercise:
+    exercise = chapter.exercise(name, 2)
+
+    @exercise.check("the truth table is right")
+    def truth_table(gate: Subject, rng: Generator) -> Any:
+        return {f"{name}({x1}, {x2})": gate(x1, x2) for x1, x2 in CORNERS}
+
+    return exercise
+
+
+def _points(rng: Generator, count: int) -> Array:
+    """Points all round the four corners: most of them near, where a wrong shape shows, and some far."""
+    return 0.5 + rng.uniform(-1, 1, (count, 2)) * rng.choice([0.7, 1.5, 4.0, 20.0], (count, 1))
+
+
+def _zeros_and_ones(seen: dict[str, Any]) -> Cause | None:
+    for (x1, x2), result in zip(seen["points"], seen["results"], strict=True):
+        if np.ndim(result) or result not in (0, 1):
+            result = repr(result) if isinstance(result, str) else result
+            message = f"For ({x1:.2f}, {x2:.2f}) your gate gives {result}, which is not 0 or 1. {NOT_A_PERCEPTRON}"
+            return Cause("not-zero-or-one", message)
+    return None
+
+
+def _one_straight_line(seen: dict[str, Any]) -> Cause | None:
+    if fault := _zeros_and_ones(seen):
+        return fault
+    fires, rests = seen["points"][seen["results"] == 1], seen["points"][seen["results"] == 0]
+    if not len(fires) or not len(rests):
+        return Cause(
+            "always-the-same", f"Your gate gives {seen['results'][0]:g} for every input. Check the bias's sign."
+        )
+    # A line parts the two sets exactly when all arrows from one to the other fit within half a circle.
+    arrows = (fires[:, None] - rests).reshape(-1, 2)
+    angles = np.sort(np.arctan2(arrows[:, 1], arrows[:, 0]))
+    if np.diff(angles, append=angles[0] + 2 * np.pi).max() < np.pi - 1e-6:
+        message = f"For inputs other than 0 and 1, no straight line parts your 1s from your 0s. {NOT_A_PERCEPTRON}"
+        return Cause("not-a-perceptron", message)
+    return None
+
+
+def perceptron(name: str) -> Exercise:
+    exercise = gate(name)
+
+    @exercise.check("it is a perceptron, so other numbers work too", rule=_one_straight_line)
+    def any_numbers(gate: Subject, rng: Generator) -> Any:
+        points = [*CORNERS, *_points(rng, 120).tolist()]
+        return {"points": np.array(points), "results": [gate(x1, x2) for x1, x2 in points]}
+
+    message = f"The truth table is right, but this is logic, or a table, and not a perceptron. {NOT_A_PERCEPTRON}"
+    exercise.gap("not-a-perceptron", message, passes=[exercise.checks[0].probe], fails=any_numbers)
+    return exercise
+
+
+AND = perceptron("AND")
+NAND = perceptron("NAND")
+OR = perceptron("OR")
+XOR = gate("XOR")
+
+
+def _from_perceptrons(seen: dict[str, Any]) -> Cause | None:
+    if seen["comparisons"]:
+        return Cause(
+            "compares-inputs",
+            "This uses logic, such as ==, `and` or %, on an input. Give the inputs to perceptrons instead.",
+        )
+    return _zeros_and_ones(seen)
+
+
+@XOR.check("it is made of perceptrons, so other numbers work too", rule=_from_perceptrons)
+def from_perceptrons(XOR: Subject, rng: Generator) -> Any:
+    comparisons = []
+
+    class Watched(float):
+        """`x1 != x2` gives the same results as some layers of perceptrons do, so only watching can tell."""
+
+        __hash__ = float.__hash__
+
+        def __eq__(self, other: object) -> bool:
+            comparisons.append(other)
+            return float(self) == other
+
+        def __ne__(self, other: object) -> bool:
+            return not self == other
+
+        def __bool__(self) -> bool:
+            return self != 0
+
+        def __int__(self) -> int:
+            return int(float(self)) if self else 0
+
+        def __mod__(self, other: float) -> float:
+            return float(self) % other if self else 0
+
+        def __add__(self, other: float) -> float:
+            return Watched(total) if isinstance(total := float(self) + other, float) else total
+
+    points = _points(rng, 12)
+    results = [XOR(Watched(x1), Watched(x2)) for x1, x2 in points]
+    return {"points": points, "results": results, "comparisons": len(comparisons)}
+
+
+XOR.gap(
+    "not-from-perceptrons",
+    "The truth table is right, but it does not come from perceptrons. Which gates can you combine?",
+    passes=[XOR.checks[0].probe],
+    fails=from_perceptrons,
+)

@@ -1,0 +1,177 @@
+"""Chapter 3: the exercises in order, and their checks."""
+
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from fishbook.authoring import Cause, Chapter, Exercise
+
+from .. import digits
+from ..mnist import load_weights
+from ..toolbox import Array, Generator, Subject, numbers
+
+chapter = Chapter()
+
+
+def elementwise(exercise: Exercise) -> Exercise:
+    @exercise.check("each element of a 1-D array is right")
+    def vector(function: Subject, rng: Generator) -> Array:
+        return function(np.array([-12.0, -0.001, 0.0, 0.001, 12.0, *numbers(rng, 4)]))
+
+    @exercise.check("the array may have any shape")
+    def any_shape(function: Subject, rng: Generator) -> Any:
+        return {f"{len(shape)}-D result": function(numbers(rng, *shape)) for shape in [(2, 3), (2, 1, 4)]}
+
+    message = "A 1-D array works, but a table does not. NumPy can treat every element at once, with no loop."
+    exercise.gap("one-dimension-only", message, passes=[vector], fails=any_shape)
+    return exercise
+
+
+step_function = elementwise(chapter.exercise("step_function", 1))
+
+
+@step_function.note("A plain number, as in step_function(3.0), does not work. Only arrays do.")
+def plain_number(step_function: Subject, rng: Generator) -> Any:
+    return [step_function(3.0), step_function(-2)]
+
+
+sigmoid = elementwise(chapter.exercise("sigmoid", 1))
+
+
+@sigmoid.note("sigmoid(-1000) should be 0 and sigmoid(1000) should be 1. Yours breaks down that far out.")
+def far_out(sigmoid: Subject, rng: Generator) -> Array:
+    return sigmoid(np.array([-1000.0, 1000.0]))
+
+
+@sigmoid.note(
+    "Raw pixels (uint8) give wrong values, since they cannot be negated. Convert them to floats first.", tolerance=1e-2
+)
+def raw_pixels(sigmoid: Subject, rng: Generator) -> Array:
+    return sigmoid(np.array([0, 1, 3], dtype=np.uint8))
+
+
+relu = elementwise(chapter.exercise("relu", 1))
+identity_function = elementwise(chapter.exercise("identity_function", 1))
+
+
+def random_network(rng: Generator, sizes: tuple[int, ...] = (4, 5, 2, 3)) -> dict[str, Array]:
+    network = {}
+    for layer in (1, 2, 3):
+        network[f"W{layer}"] = numbers(rng, sizes[layer - 1], sizes[layer])
+        network[f"b{layer}"] = numbers(rng, sizes[layer])
+    return network
+
+
+forward = chapter.exercise("forward", 2)
+
+
+@forward.check("the given network turns [1.0, 0.5] into [0.3168, 0.6963]")
+def given_network(forward: Subject, rng: Generator) -> Array:
+    return forward(chapter.reference.init_network(), np.array([1.0, 0.5]))
+
+
+@forward.check("networks with other weights and sizes work too")
+def other_network(forward: Subject, rng: Generator) -> Array:
+    return forward(random_network(rng), numbers(rng, 4))
+
+
+softmax = chapter.exercise("softmax", 3)
+
+
+@softmax.check("one sample's scores become probabilities")
+def one_sample(softmax: Subject, rng: Generator) -> Array:
+    return softmax(numbers(rng, 4))
+
+
+@softmax.check("each row of a batch sums to 1")
+def batch(softmax: Subject, rng: Generator) -> Any:
+    # A square batch lets a wrong axis run to a result that can be recognised. The other shape is the real test.
+    shapes = {"result": (3, 3), "result for 3 rows of 4": (3, 4), "result for a batch of 1": (1, 4)}
+    return {label: softmax(numbers(rng, *shape)) for label, shape in shapes.items()}
+
+
+@softmax.check("very large and very negative scores work")
+def extreme(softmax: Subject, rng: Generator) -> Any:
+    cases = {
+        "large": [1010, 1000, 990],
+        "negative": -1000 + numbers(rng, 3),
+        "mixed": [-1010.0, 1000.0, 1001.0, -990.0],
+    }
+    return {f"result for {name} scores": softmax(np.array(scores)) for name, scores in cases.items()}
+
+
+@softmax.check("rows of a batch may be far apart")
+def far_apart(softmax: Subject, rng: Generator) -> Array:
+    return softmax(numbers(rng, 3, 4) + [[1000], [0], [-1000]])
+
+
+predict = chapter.exercise("predict", 2)
+
+
+@predict.check("one image gives the probability of each class")
+def one_image(predict: Subject, rng: Generator) -> Array:
+    return predict(random_network(rng), numbers(rng, 4))
+
+
+@predict.check("a batch gives one row for each image")
+def images(predict: Subject, rng: Generator) -> Array:
+    return predict(random_network(rng, (2, 4, 6, 3)), numbers(rng, 5, 2))
+
+
+def labelled(rng: Generator, is_right: list[int]) -> tuple[dict[str, Array], Array, Array]:
+    """A network, images, and labels that it gets right just where `is_right` says."""
+    network, x = random_network(rng, (4, 6, 5, 3)), numbers(rng, len(is_right), 4)
+    network["b3"] -= chapter.reference.forward(network, x).mean(axis=0)  # so that no class always wins
+    ranking = chapter.reference.predict(network, x).argsort(axis=1)
+    return network, x, np.where(is_right, ranking[:, -1], ranking[:, -2])
+
+
+batch_accuracy = chapter.exercise("batch_accuracy", 2, in_book=False)
+
+
+@batch_accuracy.check("the share of right answers is counted over all batches")
+def whole_batches(batch_accuracy: Subject, rng: Generator) -> Any:
+    images = labelled(rng, [1, 1, 1, 0, 1, 1, 0, 1, 1, 0, 1, 0, 1, 1, 1, 1, 1, 1, 0, 1, 0, 0, 1, 1])
+    return {f"accuracy in batches of {size}": batch_accuracy(*images, size) for size in (4, 12, 1)}
+
+
+@batch_accuracy.check("a short last batch counts like the others")
+def short_batch(batch_accuracy: Subject, rng: Generator) -> float:
+    return batch_accuracy(*labelled(rng, [1, 0, 1, 1, 1, 0, 1, 1, 0, 1, 1, 0, 1, 1, 0, 1, 1]), 5)
+
+
+@cache
+def _reference_answers() -> Array:
+    weights = load_weights()
+    return digits.answers(lambda x: chapter.reference.predict(weights, x))
+
+
+def _as_good_as_the_reference(seen: dict[str, Any]) -> Cause | None:
+    # Rounding may tip an image or two on which the network is undecided.
+    if fault := digits.reaches(digits.accuracy(_reference_answers()) - 0.0003)(seen["answers"]):
+        return fault
+    share = np.mean(_reference_answers()[:500] == digits.test_digits(slice(500))[1])
+    if not abs(seen["batch_accuracy"] - share) < 0.003:
+        return Cause(
+            "accuracy-miscounted", f"On 500 digits batch_accuracy gives {seen['batch_accuracy']}, not {share}."
+        )
+    return None
+
+
+mnist = chapter.end_to_end(
+    "mnist",
+    2,
+    ["ch03.predict", "ch03.batch_accuracy"],
+    summary=lambda seen: digits.summary(seen["answers"]),
+    prepare=digits.prepare,
+)
+
+
+@mnist.check("with trained weights, it reads the test digits as well as the reference", rule=_as_good_as_the_reference)
+def reads_digits(own: Any, rng: Generator) -> Any:
+    weights = load_weights()
+    return {
+        "answers": digits.answers(lambda x: own.predict(weights, x)),
+        "batch_accuracy": own.batch_accuracy(weights, *digits.test_digits(slice(500)), 128),
+    }

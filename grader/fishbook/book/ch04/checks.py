@@ -1,0 +1,251 @@
+"""Chapter 4: the exercises in order, and their checks."""
+
+from typing import Any
+
+import numpy as np
+
+from fishbook.authoring import Cause, Chapter
+
+from .. import digits
+from ..ch03.checks import elementwise
+from ..toolbox import Array, Generator, Shared, Subject, numbers, one_hot
+from ..two_layer_net import check_network
+from .batches import batch_fault, numbered_rows, randomness_fault
+from .training_loop import check_train
+
+chapter = Chapter()
+
+GUARD = 1.5e-3  # the tolerance that lets any guard against log(0) through, up to 1e-4
+SLOPE = 1e-3  # the tolerance that lets any sensible h through
+
+
+def probabilities(rng: Generator, *shape: int) -> Array:
+    """Rows that sum to 1, with no entry near 0 or 1."""
+    weights = np.abs(numbers(rng, *shape)) + 0.5
+    return weights / weights.sum(axis=-1, keepdims=True)
+
+
+mean_squared_error = chapter.exercise("mean_squared_error", 1, aliases=["sum_squared_error"])
+
+
+@mean_squared_error.check("it is half the sum of the squared differences")
+def half_the_sum(error: Subject, rng: Generator) -> Any:
+    return {
+        "error for a one-hot t": error(probabilities(rng, 5), np.array([0, 0, 0, 1, 0])),
+        "error for any t": error(numbers(rng, 3), 2 * numbers(rng, 3)),
+    }
+
+
+cross_entropy_error = chapter.exercise("cross_entropy_error", 3)
+LABELS = np.array([2, 0, 3, 2, 1])
+
+
+@cross_entropy_error.check("one sample with a one-hot t", tolerance=GUARD)
+def one_sample(error: Subject, rng: Generator) -> float:
+    return error(
+        np.array([0.1, 0.45, 0.3, 0.15]) + rng.integers(1, 4) * np.array([0.01, 0, -0.01, 0]), np.array([0, 0, 1, 0])
+    )
+
+
+@cross_entropy_error.check("a batch with one-hot t gives the mean over its rows", tolerance=GUARD)
+def batch(error: Subject, rng: Generator) -> float:
+    return error(probabilities(rng, 5, 4), one_hot(LABELS, 4))
+
+
+@cross_entropy_error.check("a batch with integer labels gives the same mean", tolerance=GUARD)
+def labels(error: Subject, rng: Generator) -> Any:
+    # The second batch's labels could pass for a one-hot row, by their length and by their values.
+    batches = {"loss": (5, LABELS), "loss for the labels 0, 1, 0, 0": (4, np.array([0, 1, 0, 0]))}
+    return {name: error(probabilities(rng, rows, 4), t) for name, (rows, t) in batches.items()}
+
+
+def _guarded(losses: Array) -> Cause | None:
+    wrong, right = losses[:-1].min(), losses[-1]
+    if not np.isfinite(losses).all():
+        return Cause("cross_entropy_error-no-guard", "A probability of 0 gives inf or NaN. What keeps log away from 0?")
+    if not (wrong > 9.2 and abs(right) < 1e-3):
+        message = (
+            f"A probability of 0 for the right class gives {wrong:.3g}, and one of 1 gives {right:.3g}. They should"
+        )
+        return Cause(
+            None, f"{message} give at least 9.2, and about 0. Is the tiny number at most 1e-4, and inside the log?"
+        )
+    return None
+
+
+@cross_entropy_error.check("a probability of 0 gives a large but finite loss", rule=_guarded)
+def zero(error: Subject, rng: Generator) -> Any:
+    return [error(np.array([0.0, 1.0, 0.0]), t) for t in one_hot(np.array([2, 1]), 3)]
+
+
+@cross_entropy_error.check("so does a 0 in a batch, with either form of t", rule=_guarded)
+def zero_in_batch(error: Subject, rng: Generator) -> Any:
+    y, others = one_hot(LABELS, 4), (LABELS + 1) % 4
+    return [error(y, one_hot(others, 4)), error(y, others), error(y, LABELS)]
+
+
+@cross_entropy_error.note(
+    "A t that is not just 0s and 1s, such as [0.7, 0.3], does not give the full sum.", tolerance=GUARD
+)
+def soft_targets(error: Subject, rng: Generator) -> float:
+    return error(probabilities(rng, 3, 4), probabilities(rng, 3, 4))
+
+
+@cross_entropy_error.note(
+    "Labels of shape (batch, 1), or a single plain label, do not give the right loss.", tolerance=GUARD
+)
+def other_labels(error: Subject, rng: Generator) -> Any:
+    return [error(probabilities(rng, 5, 4), LABELS[:, None]), error(probabilities(rng, 4), np.int64(2))]
+
+
+sample_batch = chapter.exercise("sample_batch", 1, in_book=False)
+
+
+def _paired(batches: Any) -> Cause | None:
+    return batch_fault(batches[0], 40, 12) or batch_fault(batches[1], 30, 11, as_labels=True)
+
+
+@sample_batch.check("it gives batch_size rows of x, each with its row of t", rule=_paired)
+def paired(sample_batch: Subject, rng: Generator) -> Any:
+    x, t = numbered_rows(30)
+    return [sample_batch(*numbered_rows(40), 12), sample_batch(x, t.argmax(axis=1), 11)]
+
+
+@sample_batch.check("every call picks afresh, from the whole set", rule=lambda seen: randomness_fault(seen, 11))
+def afresh(sample_batch: Subject, rng: Generator) -> Any:
+    x, t = numbered_rows(11)
+    return [sample_batch(x, t, 4) for _ in range(60)]
+
+
+numerical_diff = chapter.exercise("numerical_diff", 1)
+
+
+@numerical_diff.check("it finds the slope of f(x) = exp(1.5x) + 2", tolerance=SLOPE)
+def slope(numerical_diff: Subject, rng: Generator) -> Any:
+    return {f"slope at {x}": numerical_diff(lambda u: np.exp(1.5 * u) + 2, x) for x in (*numbers(rng, 2).tolist(), 0.0)}
+
+
+@numerical_diff.check("it looks both ways: where slopes 1 and 5 meet, it finds 3", tolerance=SLOPE)
+def both_ways(numerical_diff: Subject, rng: Generator) -> float:
+    corner = float(numbers(rng, 1)[0])
+    return numerical_diff(lambda u: 3 * u + 2 * abs(u - corner), corner)
+
+
+tangent_line = chapter.exercise("tangent_line", 1)
+
+
+@tangent_line.check("the line touches f(x) = exp(x) + 2, and has its slope", tolerance=SLOPE)
+def touches(tangent_line: Subject, rng: Generator) -> Any:
+    x = round(float(rng.uniform(1.2, 1.8)), 2)
+    line = tangent_line(lambda u: np.exp(u) + 2, x)
+    tangent_line(np.sin, -x)  # a second line must not disturb the first
+    return {"result": line} | {f"line({u:g})": line(u) for u in (x, x + 2, -4.0) if callable(line)}
+
+
+def bumpy(x: Array) -> float:
+    """A function whose terms interact, so that the slope along one element depends on all the others."""
+    weights = np.linspace(0.3, 0.7, np.size(x)).reshape(np.shape(x))
+    return float(np.exp(np.sum(weights * x) / 4) * 4 + np.sum(np.sin(2 * x)) / 4)
+
+
+numerical_gradient = chapter.exercise("numerical_gradient", 3)
+
+
+@numerical_gradient.check("it finds the slope along each element of a 1-D x", tolerance=SLOPE)
+def vector(numerical_gradient: Subject, rng: Generator) -> Array:
+    return numerical_gradient(bumpy, numbers(rng, 4))
+
+
+@numerical_gradient.check("a 2-D x works too, as one input", tolerance=SLOPE)
+def matrix(numerical_gradient: Subject, rng: Generator) -> Array:
+    return numerical_gradient(bumpy, numbers(rng, 2, 3))
+
+
+@numerical_gradient.check("it changes x itself, so that f may ignore its argument", tolerance=SLOPE)
+def in_place(numerical_gradient: Subject, rng: Generator) -> Array:
+    x = numbers(rng, 3)
+    return numerical_gradient(lambda _: bumpy(x), Shared(x))
+
+
+@numerical_gradient.check("x holds its old values afterwards", tolerance=1e-11)
+def restored(numerical_gradient: Subject, rng: Generator) -> Any:
+    numerical_gradient(bumpy, Shared(x := numbers(rng, 3)))
+    return {"x, afterwards": x}
+
+
+@numerical_gradient.check("a 2-D x is changed and put back in the same way", tolerance=SLOPE)
+def matrix_in_place(numerical_gradient: Subject, rng: Generator) -> Any:
+    before = numbers(rng, 2, 3)
+    x = before.copy()
+    gradient = numerical_gradient(lambda _: bumpy(x), Shared(x))
+    return {"gradient": gradient, "change in x": (x - before).round(10)}
+
+
+@numerical_gradient.check("it looks both ways: where slopes 1 and 5 meet, it finds 3", tolerance=SLOPE)
+def central(numerical_gradient: Subject, rng: Generator) -> Array:
+    corner = numbers(rng, 3)
+    return numerical_gradient(lambda x: np.sum(3 * x + 2 * np.abs(x - corner)), corner)
+
+
+@numerical_gradient.note(
+    "An integer x, such as np.array([3, 4]), gives a wrong gradient: it cannot move by h.", tolerance=SLOPE
+)
+def integers(numerical_gradient: Subject, rng: Generator) -> Array:
+    return numerical_gradient(bumpy, np.array([3, 4]))
+
+
+@numerical_gradient.note("An x with three or more axes does not work. Chapter 7 has such weights.", tolerance=SLOPE)
+def tensor(numerical_gradient: Subject, rng: Generator) -> Array:
+    return numerical_gradient(bumpy, numbers(rng, 2, 2, 3))
+
+
+gradient_descent = chapter.exercise("gradient_descent", 2)
+
+
+def _point(result: Any) -> Any:
+    return result[0] if isinstance(result, tuple | list) and len(result) == 2 and np.ndim(result[0]) else result
+
+
+@gradient_descent.check("it takes step_num steps of lr times the gradient", tolerance=1e-4)
+def steps(gradient_descent: Subject, rng: Generator) -> Any:
+    return _point(gradient_descent(bumpy, numbers(rng, 3), 0.3, 4))
+
+
+@gradient_descent.check("by default it takes 100 steps, with lr = 0.01", tolerance=1e-4)
+def defaults(gradient_descent: Subject, rng: Generator) -> Any:
+    return _point(gradient_descent(lambda x: x[0] ** 2 / 2 + 3 * x[1], numbers(rng, 2)))
+
+
+simpleNet = chapter.exercise("simpleNet", 2)
+
+
+@simpleNet.check("__init__: W holds floats, in shape (2, 3)")
+def shape(simpleNet: Subject, rng: Generator) -> Any:
+    W = np.asarray(simpleNet().W)
+    return {"W": f"<{'float' if W.dtype.kind == 'f' else W.dtype} and shape {W.shape}>"}
+
+
+@simpleNet.check("predict: gives the scores")
+def scores(simpleNet: Subject, rng: Generator) -> Array:
+    net = simpleNet()
+    net.W = numbers(rng, 2, 3)
+    return net.predict(numbers(rng, 2))
+
+
+@simpleNet.check("loss: gives the cross-entropy error of their softmax", tolerance=GUARD)
+def loss(simpleNet: Subject, rng: Generator) -> Any:
+    net, x = simpleNet(), np.array([0.6, -0.9])
+    net.W = np.array([[1.0, 0.2, -0.3], [-0.6, 0.5, -0.7]]) + numbers(rng, 2, 3) / 20
+    return {f"loss for class {label}": net.loss(x, t) for label, t in enumerate(np.eye(3, dtype=int))}
+
+
+sigmoid_grad = elementwise(chapter.exercise("sigmoid_grad", 1))
+
+TwoLayerNet = chapter.exercise("TwoLayerNet", 7)
+check_network(TwoLayerNet, lambda a: 1 / (1 + np.exp(-a)), predicts="the probabilities")
+
+train = chapter.exercise("train", 5, in_book=False)
+check_train(train)
+
+mnist = chapter.end_to_end("mnist", 3, ["ch04.TwoLayerNet", "ch04.train"], digits.summary, digits.prepare)
+digits.check_training(mnist, quick_rate=2.0, full_threshold=0.935)

@@ -1,0 +1,81 @@
+"""Slopes, and walking down them."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from fishbook.authoring.demos import BLUE, GREEN, GREY, ORANGE, RED, Axes, Figure, picture
+
+from ..toolbox import Array
+
+REACH = 6
+STEPS = 12
+
+
+@picture("ch04.numerical_diff", "ch04.tangent_line", size=(8, 5.6))
+def tangent(figure: Figure, own: Any) -> None:
+    """The derivative is the tangent's slope.
+
+    Close to its dot, each line from your tangent_line can hardly be told from the curve. Its slope, from your
+    numerical_diff, says which way is downhill and how steeply. At the bottom it is 0.
+    """
+
+    def curve(x: Any) -> Any:
+        return (x - 1) ** 2 / 2 + 1
+
+    ax, xs = figure.subplots(), np.linspace(-3, 6, 200)
+    ax.plot(xs, curve(xs), color="black", label="f(x) = (x - 1)² / 2 + 1")
+    for x, colour in ((-1.0, BLUE), (1.0, GREEN), (4.0, RED)):
+        line, near = own.tangent_line(curve, x), np.linspace(x - 1.7, x + 1.7, 20).tolist()
+        slope = round(float(own.numerical_diff(curve, x)), 2) + 0.0  # adding 0 turns -0.0 into 0.0
+        ax.plot(near, [line(u) for u in near], color=colour, linewidth=2, label=f"at x = {x:g}, the slope is {slope:g}")
+        ax.plot(x, curve(x), "o", color=colour, markersize=8)
+    ax.set(xlabel="x", ylabel="f(x)")
+    ax.legend(loc="upper center")
+    ax.grid(alpha=0.3)
+
+
+@picture("ch04.numerical_gradient", size=(7, 7.2))
+def gradient_field(figure: Figure, own: Any) -> None:
+    """Minus the gradient points downhill.
+
+    This is a bowl seen from above, with its lowest point at the star. Each ring joins points of one height. Each arrow
+    is minus your numerical_gradient: it crosses the rings at right angles, and is longer where the bowl is steeper.
+    """
+    ax = figure.subplots()
+    _field(ax, own, lambda x: x[0] ** 2 / 2 + x[1] ** 2, BLUE)
+    ax.set_title("f(x) = x[0]² / 2 + x[1]²")
+
+
+@picture("ch04.numerical_gradient", "ch04.gradient_descent", size=(12, 5.6))
+def descent(figure: Figure, own: Any) -> None:
+    """Gradient descent at three learning rates.
+
+    Your gradient_descent takes 12 steps from the square, down a bowl whose lowest point is the star. Each step follows
+    the arrow, scaled by the learning rate. Too small, it hardly moves. Too large, it overshoots further each time.
+    """
+    rates = (("Too small", 0.02, BLUE), ("Good", 0.7, GREEN), ("Too large", 1.03, RED))
+    for ax, (verdict, rate, colour) in zip(figure.subplots(1, 3), rates, strict=True):
+        path = [np.array([-5.0, 2.0])]
+        for _ in range(STEPS):
+            reached = own.gradient_descent(_bowl, path[-1].copy(), rate, 1)
+            path.append(np.array(reached[0] if isinstance(reached, tuple) else reached))  # it may add a history
+        _field(ax, own, _bowl, "#bbbbbb")
+        ax.plot(*np.transpose(path), "o-", color=colour, markersize=4, linewidth=1.2)
+        ax.plot(*path[0], "s", color="black")
+        ax.set_title(f"{verdict}: lr = {rate}\nheight from {_bowl(path[0]):.2f} to {_bowl(path[-1]):.2f}")
+
+
+def _bowl(x: Array) -> Any:
+    return x[0] ** 2 / 8 + x[1] ** 2
+
+
+def _field(ax: Axes, own: Any, bowl: Callable[[Array], Any], colour: str) -> None:
+    fine = np.array(np.meshgrid(*[np.linspace(-REACH, REACH, 100)] * 2))
+    ax.contour(*fine, bowl(fine), levels=[0.3, 1.5, 4, 8, 14, 22, 32, 44], colors=GREY, linewidths=0.5)
+    points = np.array([(x0, x1) for x0 in range(1 - REACH, REACH) for x1 in range(1 - REACH, REACH)], float)
+    downhill = -np.array([own.numerical_gradient(bowl, point.copy()) for point in points])
+    ax.quiver(*points.T, *downhill.T, color=colour, angles="xy", scale_units="xy", scale=11)
+    ax.plot(0, 0, "*", color=ORANGE, markeredgecolor="black", markersize=15)
+    ax.set(xlabel="x[0]", ylabel="x[1]", xlim=(-REACH, REACH), ylim=(-REACH, REACH), aspect="equal")

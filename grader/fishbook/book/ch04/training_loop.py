@@ -1,0 +1,91 @@
+"""The checks of `train`, which watch it through a network that only keeps notes."""
+
+from typing import Any
+
+import numpy as np
+
+from fishbook.authoring import Cause, Exercise
+
+from ..toolbox import Array, Generator, Subject, numbers
+from .batches import batch_fault, numbered_rows, randomness_fault
+
+ROWS, BATCH_SIZE = 23, 5
+
+
+class Notekeeper:
+    """Its gradient depends on its params alone, so every right loop gives the same numbers, whatever it samples."""
+
+    def __init__(self, rng: Generator) -> None:
+        self.params = {"W1": numbers(rng, 2, 3), "b1": numbers(rng, 3), "W2": numbers(rng, 3, 2), "b2": numbers(rng, 2)}
+        self.first_arrays = dict(self.params)
+        self.batches: list[list[Array]] = []
+        self.was_slow = False
+
+    def gradient(self, x: Array, t: Array) -> dict[str, Array]:
+        self.batches.append([np.array(x), np.array(t)])
+        return {key: 0.3 * param + 0.2 for key, param in self.params.items()}
+
+    def numerical_gradient(self, x: Array, t: Array) -> dict[str, Array]:
+        self.was_slow = True
+        return self.gradient(x, t)
+
+    def loss(self, x: Array, t: Array) -> float:
+        is_this_batch = self.batches and all(map(np.array_equal, (x, t), self.batches[-1]))
+        return float(np.sum(self.params["W1"] ** 2)) + (0 if is_this_batch else len(x) + len(t) / 10)
+
+    def accuracy(self, x: Array, t: Array) -> float:
+        return np.size(x) / 100 + np.size(t) / 5000 + float(np.sum(self.params["W2"] ** 2)) / 100
+
+
+def run(train: Subject, rng: Generator, steps: int = 10, batch_size: int = BATCH_SIZE) -> tuple[Notekeeper, Any]:
+    network = Notekeeper(rng)
+    return network, train(network, *numbered_rows(ROWS), *numbered_rows(7, first=100), steps, batch_size, 0.25)
+
+
+def _random_batches(seen: dict[str, Any]) -> Cause | None:
+    if seen["was slow"]:
+        return Cause("train-numerical-gradient", "numerical_gradient would take days on MNIST. Which method is faster?")
+    if len(seen["batches"]) != 100:
+        return Cause("train-steps", f"For 100 steps, network.gradient was called {len(seen['batches'])} times.")
+    faults = (batch_fault(batch, ROWS, BATCH_SIZE) for batch in seen["batches"])
+    return next(filter(None, faults), None) or randomness_fault(seen["batches"], ROWS)
+
+
+def _in_place(seen: dict[str, Any]) -> Cause | None:
+    if all(np.array_equal(array, seen["params"][key]) for key, array in seen["first arrays"].items()):
+        return None
+    message = (
+        "The update puts new arrays into params, so layers that hold the old ones never learn. Change them in place."
+    )
+    return Cause("train-rebinds-params", message)
+
+
+def check_train(train: Exercise) -> None:
+    @train.check("each step moves every parameter against its gradient")
+    def updates(train: Subject, rng: Generator) -> Any:
+        return run(train, rng)[0].params
+
+    @train.check("the parameters are changed in place", rule=_in_place)
+    def in_place(train: Subject, rng: Generator) -> Any:
+        network, _ = run(train, rng)
+        return {"params": network.params, "first arrays": network.first_arrays}
+
+    @train.check("each step takes a new random batch of the training set", rule=_random_batches)
+    def batches(train: Subject, rng: Generator) -> Any:
+        network, _ = run(train, rng, steps=100)
+        return {"batches": network.batches, "was slow": network.was_slow}
+
+    @train.check("the loss on the batch is recorded after each step")
+    def losses(train: Subject, rng: Generator) -> Any:
+        return _named(run(train, rng)[1], ["losses"])
+
+    @train.check("train and test accuracy are recorded once an epoch")
+    def accuracies(train: Subject, rng: Generator) -> Any:
+        return _named(run(train, rng, batch_size=4, steps=12)[1], ["train_accuracies", "test_accuracies"])
+
+
+def _named(result: Any, wanted: list[str]) -> Any:
+    if not isinstance(result, tuple | list) or len(result) != 3:
+        return {wanted[0]: None if result is None else "not one of three lists that are returned"}
+    named = dict(zip(["losses", "train_accuracies", "test_accuracies"], result, strict=True))
+    return {name: named[name] for name in wanted}

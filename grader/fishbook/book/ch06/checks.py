@@ -1,0 +1,109 @@
+"""Chapter 6: the exercises in order, and their checks."""
+
+from typing import Any
+
+import numpy as np
+
+from fishbook.authoring import Cause, Chapter, Exercise
+
+from .. import digits
+from ..recipes import Recipe, Stage, check_recipes
+from ..toolbox import Array, Generator, Shared, Subject, numbers
+from ..two_layer_net import gaussian_fault
+from .batch_norm import check_batch_norm
+from .deeper_net import check_deeper_net
+from .dropout import check_dropout
+from .optimizers import check_optimizer
+
+chapter = Chapter()
+
+SGD = check_optimizer(chapter.exercise("SGD", 1), 0.25)
+Momentum = check_optimizer(chapter.exercise("Momentum", 2), 0.25, 0.6)
+AdaGrad = check_optimizer(chapter.exercise("AdaGrad", 2), 0.25)
+Adam = check_optimizer(chapter.exercise("Adam", 3), 0.25, 0.6, 0.8)
+
+
+def initializer(name: str, gain: int) -> Exercise:
+    exercise, shapes = chapter.exercise(name, 1, in_book=False), [(20, 150), (300, 10)]
+
+    def well_spread(found: list[Array]) -> Cause | None:
+        for weights, (inputs, outputs) in zip(found, shapes, strict=True):
+            call = f"{name}({inputs}, {outputs})"
+            if weights.shape != (inputs, outputs):
+                return Cause("wrong-shape", f"{call} has shape {weights.shape}, but should have {inputs, outputs}.")
+            if fault := gaussian_fault(call, weights, (gain / inputs) ** 0.5):
+                return fault
+        return None
+
+    def fresh(pair: list[Array]) -> Cause | None:
+        if pair[0].size and np.mean(pair[0] == pair[1]) < 0.5:
+            return None
+        return exercise.cause(
+            "same-every-time", "Two calls give the same numbers. Is the seed set inside the function?"
+        )
+
+    @exercise.check(f"it is Gaussian, with standard deviation sqrt({gain} / input_size)", rule=well_spread)
+    def spread(initialize: Subject, rng: Generator) -> list[Array]:
+        return [initialize(*shape) for shape in shapes]
+
+    @exercise.check("each call gives new numbers", rule=fresh)
+    def twice(initialize: Subject, rng: Generator) -> list[Array]:
+        return [initialize(3, 4), initialize(3, 4)]
+
+    return exercise
+
+
+xavier_weights = initializer("xavier_weights", gain=1)
+he_weights = initializer("he_weights", gain=2)
+
+BatchNormalization = chapter.exercise("BatchNormalization", 5)
+check_batch_norm(BatchNormalization)
+
+weight_decay = chapter.exercise("weight_decay", 2, in_book=False)
+
+
+def _decay(weight_decay: Subject, rng: Generator, **shapes: tuple[int, ...]) -> Any:
+    params = {key: numbers(rng, *shape) for key, shape in shapes.items()}
+    result = weight_decay(params, int(rng.integers(11, 40)) / 100)
+    if not isinstance(result, tuple | list) or len(result) != 2:
+        return result
+    penalty, grads = result
+    if isinstance(grads, dict):
+        grads = {key: np.zeros(shape) for key, shape in shapes.items() if not key.startswith("W")} | grads
+    return {"penalty": penalty, "grads": grads}
+
+
+@weight_decay.check("it gives the penalty and the gradient of one W")
+def one_weight(weight_decay: Subject, rng: Generator) -> Any:
+    return _decay(weight_decay, rng, W1=(2, 3))
+
+
+@weight_decay.check("every W counts, however many there are")
+def many_weights(weight_decay: Subject, rng: Generator) -> Any:
+    return _decay(weight_decay, rng, W1=(2, 3), W2=(3, 4), W3=(4, 2))
+
+
+@weight_decay.check("biases, gammas and betas are not penalized")
+def only_weights(weight_decay: Subject, rng: Generator) -> Any:
+    return _decay(weight_decay, rng, W1=(2, 3), b1=(3,), gamma1=(3,), beta1=(3,), W2=(3, 4), b2=(4,))
+
+
+@weight_decay.check("it leaves params as they are")
+def leaves_params(weight_decay: Subject, rng: Generator) -> Any:
+    weight_decay(Shared(params := {"W1": numbers(rng, 2, 3), "b1": numbers(rng, 3)}), 0.3)
+    return {"params, afterwards": params}
+
+
+Dropout = chapter.exercise("Dropout", 3)
+check_dropout(Dropout)
+
+DeeperNet = chapter.exercise("DeeperNet", 6, in_book=False)
+check_deeper_net(DeeperNet)
+
+QUICK = Recipe(lambda own: own.DeeperNet(784, [50, 50], 10, 0.05, 1e-4), [Stage(200, 64, 0.01), Stage(60, 100, 0.002)])
+FULL = Recipe(
+    lambda own: own.DeeperNet(784, [256, 128], 10, 0.2, 1e-5),
+    [Stage(3600, 100, 0.002), Stage(1800, 100, 0.0004), Stage(600, 100, 0.0001)],
+)
+mnist = chapter.end_to_end("mnist", 3, ["ch06.DeeperNet", "ch06.Adam"], digits.summary, digits.prepare)
+check_recipes(mnist, quick=(QUICK, 0.92), full=(FULL, 0.975))

@@ -1,0 +1,137 @@
+"""The checks of DeeperNet. They hold for every right BatchNormalization and Dropout inside it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from fishbook.authoring import Cause, Exercise
+
+from ..toolbox import Array, Generator, Subject, numbers, one_hot
+from ..two_layer_net import GUARD_TOLERANCE, start_fault
+
+ROWS, INPUTS, CLASSES, DECAY = 7, 6, 3, 0.05
+SHAPES = {"W1": (30, 80), "W2": (80, 50), "W3": (50, 20), "b1": (80,), "b2": (50,), "b3": (20,)}
+SHAPES |= {f"{name}{k}": SHAPES[f"b{k}"] for name in ("gamma", "beta") for k in (1, 2)}
+
+NO_DROPOUT = "In training, a block drops nothing. Does each have a Dropout of its own, with the ratio and train_flg?"
+DROPS_IN_TESTS = "At test time, equal rows get different scores. Does every Dropout get train_flg?"
+
+
+def _prepared(
+    Net: Subject, rng: Generator, *settings: float, hidden: Sequence[int] = (5, 4), scale: float = 100
+) -> tuple[Any, Array, Array]:
+    """A net with known parameters, and a batch.
+
+    What enters each block is about `scale` in size, far above any epsilon.
+    """
+    net, known = Net(INPUTS, list(hidden), CLASSES, *settings), dict[str, Array]()
+    x = h = numbers(rng, ROWS, INPUTS)
+    for k, size in enumerate(hidden, start=1):
+        a, gamma = h @ (W := rng.normal(size=(h.shape[1], size))), 1 + numbers(rng, size) / 4
+        while np.abs(h := gamma * (a - a.mean(0)) / a.std(0) + (beta := numbers(rng, size) / 10)).min() < 5e-3:
+            pass  # draw again: at ReLU's kink, another epsilon could turn a neuron on or off
+        gain = scale if k < len(hidden) else 1
+        known |= {f"W{k}": W, f"b{k}": scale * numbers(rng, size), f"gamma{k}": gain * gamma, f"beta{k}": gain * beta}
+        h = np.maximum(h, 0)
+    last = len(hidden) + 1
+    known |= {f"W{last}": numbers(rng, hidden[-1], CLASSES) / 4, f"b{last}": numbers(rng, CLASSES) / 4}
+    for key, array in known.items():
+        net.params[key][...] = array  # in place, because its layers hold the same arrays
+    return net, scale * x, one_hot(rng.permutation(ROWS) % CLASSES, CLASSES)
+
+
+def _after_a_batch(Net: Subject, rng: Generator) -> tuple[Any, Array, Array]:
+    """The numbers are so large that it makes no difference whether a running variance began at 0 or at 1."""
+    net, x, t = _prepared(Net, rng, scale=10_000)
+    net.predict(x, True)
+    return net, x, t
+
+
+def _gradient(net: Any, x: Array, t: Array) -> Any:
+    """Rounded, because what should be 0 comes out as 1e-17 in one right answer and -3e-18 in another."""
+    grads = net.gradient(x, t)
+    return {key: np.round(grad, 9) for key, grad in grads.items()} if isinstance(grads, dict) else grads
+
+
+def _well_started(params: dict[str, Any]) -> Cause | None:
+    if extra := sorted(params.keys() - SHAPES.keys()) if params.keys() >= SHAPES.keys() else []:
+        return Cause("extra-key", f'With two blocks, params should have no "{extra[0]}".')
+    return start_fault(params, SHAPES, "In DeeperNet(30, [80, 50], 20)", lambda W: (2 / len(W)) ** 0.5)
+
+
+def _drops_in_training_only(counts: dict[str, Array]) -> Cause | None:
+    if counts["training"] < 4:
+        return Cause("DeeperNet-no-dropout", NO_DROPOUT)
+    if counts["training"] > 4:
+        return Cause("DeeperNet-extra-dropout", "Something is dropped outside the blocks: from x, or from the scores.")
+    return Cause("DeeperNet-drops-at-test-time", DROPS_IN_TESTS) if counts["testing"] > 2 else None
+
+
+def check_deeper_net(network: Exercise) -> None:
+    @network.check("__init__: params has He weights, gammas of 1, and the rest 0", rule=_well_started)
+    def start(Net: Subject, rng: Generator) -> Any:
+        return Net(30, [80, 50], 20).params
+
+    @network.check("predict: in training, gives the scores", tolerance=GUARD_TOLERANCE)
+    def predict(Net: Subject, rng: Generator) -> Array:
+        net, x, _ = _prepared(Net, rng)
+        return net.predict(x, True)
+
+    @network.check("predict: at test time, which is the default, uses the running values", tolerance=GUARD_TOLERANCE)
+    def testing(Net: Subject, rng: Generator) -> Array:
+        net, x, _ = _after_a_batch(Net, rng)
+        return net.predict(x[2:])
+
+    @network.check("predict: every block drops neurons, in training only", rule=_drops_in_training_only)
+    def drops(Net: Subject, rng: Generator) -> Any:
+        # A chain of single neurons that are always on. Two inputs give two scores, and each Dropout adds one more.
+        net, x = Net(1, [1, 1], 1, 0.5), np.tile([[1.0], [2.0]], (100, 1))
+        for key, param in net.params.items():
+            param[...] = 5 if key.startswith("beta") else 1
+        modes = {"training": True, "testing": False}
+        return {mode: len(set(np.round(net.predict(x, flag), 6).flat)) for mode, flag in modes.items()}
+
+    @network.check("loss: gives the cross-entropy error plus the penalty", tolerance=GUARD_TOLERANCE)
+    def loss(Net: Subject, rng: Generator) -> Any:
+        plain, x, t = _prepared(Net, rng)
+        found = {"loss with no decay": plain.loss(x, t, True)}
+        decayed, x, t = _prepared(Net, rng, 0.0, DECAY)
+        found["loss with decay"] = decayed.loss(x, t, True)
+        net, x, t = _after_a_batch(Net, rng)
+        net.params["W3"] /= 1 + np.abs(net.predict(x, False)).max()  # so that no probability is near the log's guard
+        return found | {"loss at test time": net.loss(x, t), "loss of 2 rows at test time": net.loss(x[:2], t[:2])}
+
+    @network.check("accuracy: gives the share of right answers, at test time")
+    def accuracy(Net: Subject, rng: Generator) -> Any:
+        net, rows = Net(CLASSES, [CLASSES], CLASSES), np.arange(13)
+        net.params["W1"][...] = net.params["W2"][...] = np.roll(np.eye(CLASSES), 1, 0)  # each input picks one class
+        net.predict(x := 1000 * one_hot(rng.permutation(rows) % CLASSES, CLASSES), True)
+        scores = net.predict(x, False)
+        t = one_hot((np.argmax(scores, axis=1) + (rows % 3 == 1)) % CLASSES, CLASSES)
+        found = {f"accuracy on a batch of {size}": net.accuracy(x[-size:], t[-size:]) for size in (13, 7, 4, 1)}
+        return found | {"scores that accuracy has changed": np.sum(~np.isclose(net.predict(x, False), scores))}
+
+    @network.check("gradient: gives the slope along every parameter", tolerance=GUARD_TOLERANCE)
+    def gradient(Net: Subject, rng: Generator) -> Any:
+        net, x, t = _prepared(Net, rng)
+        first = net.gradient(x[2:], t[2:])
+        return first if first is None else _gradient(net, x, t)  # a second batch shows what was left behind
+
+    @network.check("gradient: includes weight decay, at any depth", tolerance=GUARD_TOLERANCE)
+    def decay(Net: Subject, rng: Generator) -> Any:
+        nets = {"grads with 1 block": [4], "grads with 3 blocks": [4, 5, 4]}
+        found = {}
+        for name, hidden in nets.items():
+            net, x, t = _prepared(Net, rng, 0.0, DECAY, hidden=hidden)
+            found[name], found[name.replace("grads", "params")] = _gradient(net, x, t), net.params
+        return found
+
+    @network.check("gradient: nothing flows back through neurons that were dropped", tolerance=GUARD_TOLERANCE)
+    def dropped(Net: Subject, rng: Generator) -> Any:
+        return _gradient(*_prepared(Net, rng, 1 - 1e-12))  # all of them, whatever the random numbers are
+
+    message = "With no decay and two blocks it is right. Is the decay added to each W, and is the depth left open?"
+    network.gap("decay-or-depth", message, passes=[gradient], fails=decay)
+    message = "With no dropout it is right. Does the gradient go forward in training, and back through each Dropout?"
+    network.gap("gradient-and-dropout", message, passes=[gradient], fails=dropped)

@@ -1,0 +1,93 @@
+"""The checks that all four optimizers share."""
+
+from typing import Any
+
+import numpy as np
+
+from fishbook.authoring import Cause, Exercise
+
+from ..toolbox import Array, Generator, Shared, Subject, numbers
+
+# Gradients are at least 10 in size, so an epsilon of 1e-4 changes a step by under 5e-4, wherever it stands.
+STEEPNESS, TOLERANCE = 50, 1e-3
+REBINDS = "update puts new arrays into params, so layers that hold the old ones never learn. Change them in place."
+
+
+def _draw(rng: Generator, shapes: dict[str, tuple[int, ...]], scale: float = 1) -> dict[str, Array]:
+    return {key: scale * numbers(rng, *shape) for key, shape in shapes.items()}
+
+
+def _step(optimizer: Any, params: dict[str, Array], grads: dict[str, Array]) -> dict[str, Array]:
+    """How far each parameter moves. Held against the parameter itself, a small step would hide in the tolerance."""
+    before = {key: param.copy() for key, param in params.items()}
+    optimizer.update(Shared(params), grads)
+    return {key: params[key] - param for key, param in before.items()}
+
+
+def _walk(optimizer: Any, rng: Generator, scales: list[float], **shapes: tuple[int, ...]) -> dict[str, Array]:
+    """One step for each scale of the gradients."""
+    params, moves = _draw(rng, shapes), dict[str, Array]()
+    for number, scale in enumerate(scales, start=1):
+        grads = dict(reversed(_draw(rng, shapes, STEEPNESS * scale).items()))
+        moves |= {f"change of {key} in step {number}": move for key, move in _step(optimizer, params, grads).items()}
+    return moves
+
+
+def check_optimizer(optimizer: Exercise, *settings: float) -> Exercise:
+    """`settings` are arguments to build it with, each far from its default."""
+
+    def same_arrays(seen: dict[str, Array]) -> Cause | None:
+        if np.array_equal(seen["now"], seen["before"]):
+            message = "params is just as it was. update must change its arrays: what it returns is not used."
+            return optimizer.cause("changes-nothing", message)
+        is_held = np.array_equal(seen["now"], seen["held"], equal_nan=True)
+        return None if is_held else optimizer.cause("rebinds-params", REBINDS)
+
+    @optimizer.check("the first step is right", tolerance=TOLERANCE)
+    def first(Optimizer: Subject, rng: Generator) -> Any:
+        return _walk(Optimizer(*settings), rng, [1], W=(2, 3))
+
+    @optimizer.check("later steps are right", tolerance=TOLERANCE)
+    def later(Optimizer: Subject, rng: Generator) -> Any:
+        return _walk(Optimizer(*settings), rng, [1, 2, 1, 1], W=(2, 3))
+
+    @optimizer.check("each parameter is treated on its own, with the gradient of its key", tolerance=TOLERANCE)
+    def several(Optimizer: Subject, rng: Generator) -> Any:
+        return _walk(Optimizer(*settings), rng, [1, 1], b1=(3,), gamma1=(3,), beta1=(3,))
+
+    @optimizer.check("parameters may have any shapes", tolerance=TOLERANCE)
+    def shapes(Optimizer: Subject, rng: Generator) -> Any:
+        return _walk(Optimizer(*settings), rng, [1], W1=(2, 1, 2, 3), W2=(4, 2))
+
+    @optimizer.check("with no arguments, it uses the default settings", tolerance=TOLERANCE)
+    def defaults(Optimizer: Subject, rng: Generator) -> Any:
+        # How fast one steep slope is forgotten tells a decay of 0.999 from one of 0.99.
+        return _walk(Optimizer(), rng, [10, 1, 1, 1, 1], W=(5,))
+
+    @optimizer.check("a gradient of 0 moves nothing, and a gentle one still leads downhill", tolerance=TOLERANCE)
+    def flat(Optimizer: Subject, rng: Generator) -> Any:
+        move = _step(Optimizer(*settings), {"W": np.zeros(3)}, {"W": np.array([1.5, 0, -1])})["W"]
+        tiny = _step(Optimizer(*settings), {"W": np.zeros(3)}, {"W": np.array([1e-12, 1e-9, 1e-6])})["W"]
+        return {"change of W": move, "steps uphill, for tiny gradients": np.sum(tiny > 0)}
+
+    @optimizer.check("two optimizers share nothing", tolerance=TOLERANCE)
+    def apart(Optimizer: Subject, rng: Generator) -> Any:
+        one, other = Optimizer(*settings), Optimizer(*(setting / 2 for setting in settings))
+        return {"first optimizer": _walk(one, rng, [1], W=(3,)), "second optimizer": _walk(other, rng, [1], W=(3,))}
+
+    @optimizer.check("the arrays of params are changed in place", rule=same_arrays)
+    def in_place(Optimizer: Subject, rng: Generator) -> Any:
+        before = numbers(rng, 3)
+        params = {"W": (held := before.copy())}
+        Optimizer(*settings).update(Shared(params), {"W": numbers(rng, 3)})
+        return {"before": before, "held": held, "now": params["W"]}
+
+    for name, message, passes, fails in [
+        ("wrong-after-first-step", "One step is right, but not the next. What is kept between calls?", [first], later),
+        ("mixes-parameters", "One parameter is right, but not several. Go by their keys.", [later], several),
+        ("mixes-shapes", "It works for some shapes only. Is each step element by element?", [later, several], shapes),
+        ("defaults", "Given settings work, but the defaults do not. Compare the signature.", [later], defaults),
+        ("shared", "Two optimizers disturb each other. Is something kept outside self?", [later, several], apart),
+    ]:
+        optimizer.gap(name, message, passes=passes, fails=fails)
+    return optimizer

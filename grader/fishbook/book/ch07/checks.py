@@ -1,0 +1,145 @@
+"""Chapter 7: the exercises in order, and their checks."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from fishbook.authoring import Chapter, Exercise, Probe
+
+from .. import digits
+from ..built_layer import Trial, check_built_layer, gradients
+from ..recipes import Recipe, Stage, check_recipes
+from ..toolbox import Array, Generator, Subject, check_leaves_x, numbers
+from .conv_net import check_conv_net, conv_param
+from .windows import Windows
+
+chapter = Chapter()
+
+Case = tuple[str, Windows]  # what is special about it, as the learner reads it
+SIMPLEST = ("one image with one channel", Windows((1, 1, 3, 4), 2, 2))
+CHANNELS = ("several channels", Windows((1, 2, 2, 3), 2, 2))
+IMAGES = ("several images", Windows((2, 1, 2, 3), 2, 2))
+OBLONG = ("a window that is not square", Windows((1, 1, 3, 4), 2, 3))
+STRIDE = ("a stride", Windows((1, 1, 4, 6), 2, 2, stride=2))
+LEFTOVER = ("a stride that leaves pixels over", Windows((1, 1, 4, 7), 2, 2, stride=3))
+PADDING = ("padding", Windows((1, 1, 1, 2), 2, 2, pad=1))
+WIDE_PADDING = ("a tall image with wide padding", Windows((1, 1, 3, 2), 2, 2, pad=4))
+EVERYTHING = ("images, channels, stride and padding at once", Windows((2, 3, 9, 10), 4, 2, stride=3, pad=2))
+BATCH = ("several images and channels, and a window that is not square", Windows((2, 3, 5, 7), 2, 3))
+
+
+def check_cases(
+    exercise: Exercise, what: str, probe: Callable[[Windows, Subject, Generator], Any], cases: list[Case]
+) -> list[Probe]:
+    """One check for each case. The first is the simplest, so where only it passes, the other's difference is named."""
+    probes = [
+        exercise.check(f"{what} for {special}", id=f"{probe.__name__}_{n}")(partial(probe, windows))
+        for n, (special, windows) in enumerate(cases)
+    ]
+    for (special, _), harder in zip(cases[1:], probes[1:], strict=True):
+        message = f"It works for {cases[0][0]}, but not for {special}. Print the shape after each step."
+        exercise.gap("simplest-case-only", message, passes=probes[:1], fails=harder)
+    return probes
+
+
+def _traceable(rng: Generator, *shape: int) -> Array:
+    """1, 2, 3... if it is small enough to be shown, so that the learner sees where each number went."""
+    size = math.prod(shape)
+    return np.arange(1.0, size + 1).reshape(shape) if size <= 30 else numbers(rng, *shape)
+
+
+def _cut(windows: Windows, im2col: Subject, rng: Generator) -> Array:
+    return im2col(_traceable(rng, *windows.shape), windows.height, windows.width, *windows.steps)
+
+
+def _add_back(windows: Windows, col2im: Subject, rng: Generator) -> Array:
+    return col2im(_traceable(rng, *windows.col_shape), windows.shape, windows.height, windows.width, *windows.steps)
+
+
+ONE_BY_ONE = [SIMPLEST, CHANNELS, IMAGES, OBLONG, STRIDE, LEFTOVER, PADDING, WIDE_PADDING, EVERYTHING]
+im2col = chapter.exercise("im2col", 4)
+check_cases(im2col, "it is right", _cut, ONE_BY_ONE)
+col2im = chapter.exercise("col2im", 4)
+check_cases(col2im, "it is right", _add_back, ONE_BY_ONE)
+
+
+def check_sliding_layer(
+    layer: Exercise, draw: Callable[[Windows, Generator], Trial], names: list[str], cases: list[Case], small: Windows
+) -> None:
+    """`small` is for the checks that call the layer many times."""
+
+    def forward(windows: Windows, Layer: Subject, rng: Generator) -> Array:
+        arguments, x, _ = draw(windows, rng)
+        return Layer(*arguments).forward(x)
+
+    def backward(windows: Windows, Layer: Subject, rng: Generator) -> Any:
+        trial = draw(windows, rng)
+        return gradients(Layer(*trial.arguments), trial, names)
+
+    basics = check_cases(layer, "forward is right", forward, cases)
+    basics += check_cases(layer, "backward is right", backward, cases)
+    check_built_layer(layer, lambda rng, images: draw(small.of(images), rng), names, basics)
+
+
+def _filters(windows: Windows, rng: Generator) -> Trial:
+    images, channels, _, _ = windows.shape
+    count = 1 if channels == 1 else 6
+    arguments = [numbers(rng, count, channels, windows.height, windows.width), numbers(rng, count), *windows.steps]
+    return Trial(arguments, numbers(rng, *windows.shape), numbers(rng, images, count, *windows.places))
+
+
+Convolution = chapter.exercise("Convolution", 6)
+FILTER_CASES = [SIMPLEST, BATCH, LEFTOVER, WIDE_PADDING, EVERYTHING]
+check_sliding_layer(Convolution, _filters, ["dW", "db"], FILTER_CASES, small=Windows((1, 2, 3, 4), 2, 2))
+
+
+def _pools(windows: Windows, rng: Generator) -> Trial:
+    """No two pixels tie, and most are negative."""
+    x = (rng.permutation(size := math.prod(windows.shape)).reshape(windows.shape) - size * 5 // 6 + 0.5) / 10
+    dout = numbers(rng, *windows.shape[:2], *windows.places)
+    return Trial([windows.height, windows.width, windows.stride], x, dout)
+
+
+Pooling = chapter.exercise("Pooling", 4)
+POOL_CASES = [
+    ("one image with one channel", Windows((1, 1, 4, 6), 2, 2, stride=2)),
+    ("several images and channels", Windows((2, 3, 8, 10), 2, 2, stride=2)),
+    ("windows that overlap, and are not square", Windows((2, 3, 5, 7), 2, 3)),
+    ("a stride that leaves pixels over", Windows((1, 2, 9, 15), 3, 2, stride=5)),
+]
+check_sliding_layer(Pooling, _pools, [], POOL_CASES, small=Windows((1, 2, 2, 6), 2, 2, stride=2))
+check_leaves_x(Pooling, (1, 2, 2, 4), 2, 2, 2)
+
+
+@Pooling.note("Only pad = 0 works. To take other values, add zeros as in im2col and count them in out_h and out_w.")
+def padded(Pooling: Subject, rng: Generator) -> Any:
+    _, x, dout = _pools(Windows((2, 3, 3, 6), 3, 2, pad=1), rng)
+    layer = Pooling(3, 2, 1, 1)
+    return [layer.forward(x + 100), layer.backward(dout)]  # above 0, so that padding with -inf is right too
+
+
+@Pooling.note("When pixels tie, each gets all of dout, so the gradient grows. Blank parts of an image tie a lot.")
+def ties(Pooling: Subject, rng: Generator) -> Any:
+    (layer := Pooling(2, 2, 2)).forward(np.ones((1, 1, 2, 4)))
+    return np.sum(layer.backward(np.array([[[[2.0, 3.0]]]])))
+
+
+SimpleConvNet = chapter.exercise("SimpleConvNet", 6)
+check_conv_net(SimpleConvNet)
+
+# A long stride makes few windows, which spares an answer that loops over them in Python.
+QUICK = Recipe(
+    lambda own: own.SimpleConvNet((1, 28, 28), conv_param(8, 7, pad=0, stride=3), 50, 10, 0.1),
+    [Stage(200, 32, 0.01), Stage(50, 50, 0.002)],
+    flatten=False,
+)
+FULL = Recipe(
+    lambda own: own.SimpleConvNet((1, 28, 28), conv_param(20, 7, pad=1, stride=1), 100, 10, 0.05),
+    [Stage(2700, 50, 0.002), Stage(1000, 50, 0.0004), Stage(300, 50, 0.0001)],
+    flatten=False,
+)
+mnist = chapter.end_to_end("mnist", 3, ["ch07.SimpleConvNet", "ch06.Adam"], digits.summary, digits.prepare)
+check_recipes(mnist, quick=(QUICK, 0.90), full=(FULL, 0.985))

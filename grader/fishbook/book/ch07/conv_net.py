@@ -1,0 +1,109 @@
+"""The checks of SimpleConvNet. Its images are square and its steps fit exactly, as its docstring promises."""
+
+from typing import Any
+
+import numpy as np
+
+from fishbook.authoring import Cause, Exercise
+
+from ..toolbox import Array, Generator, Subject, numbers, one_hot
+from ..two_layer_net import GUARD_TOLERANCE, start_fault
+
+CLASSES = 4
+SHAPES = {"W1": (14, 3, 5, 5), "b1": (14,), "W2": (126, 50), "b2": (50,), "W3": (50, 20), "b3": (20,)}
+
+
+def conv_param(filter_num: int, filter_size: int, pad: int, stride: int) -> dict[str, int]:
+    return {"filter_num": filter_num, "filter_size": filter_size, "pad": pad, "stride": stride}
+
+
+def _filled(net: Any, **known: Array) -> Any:
+    for key, array in known.items():
+        net.params[key][...] = array  # in place, because its layers hold the same arrays
+    return net
+
+
+def _prepared(Net: Subject, rng: Generator, images: int = 5) -> tuple[Any, Array, Array]:
+    """A net with known weights, and a batch. Gaussian numbers, unlike short decimals, never tie or add up to 0."""
+    net = _filled(
+        Net((2, 7, 7), conv_param(3, 3, pad=1, stride=2), 9, CLASSES),
+        W1=rng.normal(size=(3, 2, 3, 3)) / 4,
+        b1=numbers(rng, 3) / 2,
+        W2=rng.normal(size=(12, 9)) / 4,
+        b2=numbers(rng, 9) / 2,
+        W3=numbers(rng, 9, CLASSES) / 8,
+        b3=numbers(rng, CLASSES) / 8,
+    )
+    return net, rng.normal(size=(images, 2, 7, 7)), one_hot(rng.permutation(images) % CLASSES, CLASSES)
+
+
+def _mostly_right(net: Any, x: Array) -> Array:
+    """Labels that agree with the net's own scores, but for every third image of the first hundred."""
+    rows = np.arange(len(x))
+    return (np.argmax(net.predict(x), axis=1) + ((rows % 3 == 1) & (rows < 100))) % CLASSES
+
+
+def _well_started(nets: list[dict[str, Any]]) -> Cause | None:
+    sizes = "With input_dim (3, 7, 7), 14 filters of size 5, pad 4, stride 2, 50 hidden neurons and 20 outputs"
+    usual, wide = nets
+    return start_fault(usual, SHAPES, sizes, lambda _: 0.01) or start_fault(wide, SHAPES, sizes, lambda _: 0.3)
+
+
+def check_conv_net(network: Exercise) -> None:
+    @network.check("__init__: params has Gaussian weights, scaled, and zero biases", rule=_well_started)
+    def start(Net: Subject, rng: Generator) -> Any:
+        return [Net((3, 7, 7), conv_param(14, 5, pad=4, stride=2), 50, 20, *std).params for std in ([], [0.3])]
+
+    @network.check("predict: gives the scores")
+    def predict(Net: Subject, rng: Generator) -> Array:
+        net, x, _ = _prepared(Net, rng)
+        return net.predict(x)
+
+    @network.check("loss: gives the cross-entropy error", tolerance=GUARD_TOLERANCE)
+    def loss(Net: Subject, rng: Generator) -> float:
+        net, x, t = _prepared(Net, rng)
+        return net.loss(x, t)
+
+    @network.check("accuracy: gives the share of right answers, over all batches")
+    def accuracy(Net: Subject, rng: Generator) -> Any:
+        net, eye = Net((CLASSES, 2, 2), conv_param(CLASSES, 1, pad=0, stride=1), CLASSES, CLASSES), np.eye(CLASSES)
+        _filled(net, W1=eye[:, :, None, None], W2=eye, W3=eye)  # the brightest channel wins
+        x = rng.random((200, CLASSES, 2, 2))
+        t = one_hot(_mostly_right(net, x), CLASSES)
+        return {
+            "accuracy on 200 images": net.accuracy(x, t),
+            "accuracy on 15 images, 5 at a time": net.accuracy(x[2:17], t[2:17], 5),
+        }
+
+    @network.check("gradient: gives the slope along every parameter", tolerance=GUARD_TOLERANCE)
+    def gradient(Net: Subject, rng: Generator) -> Any:
+        net, x, t = _prepared(Net, rng, 8)
+        first = net.gradient(x[5:], t[5:])
+        return first if first is None else net.gradient(x[:5], t[:5])  # a second batch shows what was left behind
+
+    @network.check("gradient: uses backpropagation, so 40,000 parameters take no time", tolerance=GUARD_TOLERANCE)
+    def fast(Net: Subject, rng: Generator) -> Any:
+        net = _filled(Net((1, 2, 2), conv_param(1, 1, pad=0, stride=1), 10_000, 2, 1e-9), b3=numbers(rng, 2) / 2)
+        grads = net.gradient(numbers(rng, 1, 1, 2, 2), one_hot(np.array([1]), 2))
+        return grads and {"b3": grads.get("b3")}
+
+    @network.check("numerical_gradient: gives the slope along every parameter", tolerance=GUARD_TOLERANCE)
+    def numerical(Net: Subject, rng: Generator) -> Any:
+        # Every ReLU is well on and every window has a clear winner, so no step of the measurement meets a kink.
+        net = Net((1, 2, 2), conv_param(1, 1, pad=0, stride=1), 1, 2)
+        _filled(net, **{key: rng.uniform(0.5, 1, 1) for key in ("W1", "b1", "W2", "b2")}, W3=np.array([0.2, -0.3]))
+        return net.numerical_gradient(rng.permutation(12).reshape(3, 1, 2, 2) / 8, one_hot(np.array([1, 0, 1]), 2))
+
+    @network.note("With no arguments, this is not the book's network: 28 by 28 images, 30 filters of 5 by 5.")
+    def defaults(Net: Subject, rng: Generator) -> Any:
+        return {key: np.shape(param) for key, param in Net().params.items()}
+
+    @network.note("accuracy takes one-hot t only. Integer labels would need a few more lines.")
+    def labels(Net: Subject, rng: Generator) -> float:
+        net, x, _ = _prepared(Net, rng, 6)
+        return net.accuracy(x, _mostly_right(net, x), 3)
+
+    @network.note("accuracy misses a short last batch. With under 100 images, that is the only batch.")
+    def short_batch(Net: Subject, rng: Generator) -> float:
+        net, x, _ = _prepared(Net, rng, 7)
+        return net.accuracy(x, one_hot(_mostly_right(net, x), CLASSES), 3)

@@ -1,0 +1,111 @@
+"""What checks are written with: inputs that hide no mistake, and the kit's own numerical derivative."""
+
+import math
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from fishbook.authoring import Cause, Exercise, Rule, Shared, Subject, differences
+
+__all__ = ["Array", "Generator", "Shared", "Subject", "agrees", "check_layer", "numbers", "one_hot", "slopes"]
+
+Array = np.ndarray
+CHANGES_X = "forward writes into x itself, which belongs to the caller. `out = x` is a second name, not a copy."
+
+
+def numbers(rng: Generator, *shape: int) -> Array:
+    """Short decimals of both signs, away from 0. Up to 162 of them differ in size, and none is whole."""
+    count = math.prod(shape)
+    sizes = rng.choice(_SIZES, count, replace=count > len(_SIZES))
+    return (sizes * rng.permutation(np.arange(count) % 2 * 2 - 1)).reshape(shape)
+
+
+_SIZES = np.array([hundredths / 100 for hundredths in range(21, 200) if hundredths % 10])
+
+
+def one_hot(labels: Array, classes: int) -> Array:
+    return np.eye(classes)[labels]
+
+
+def slopes(f: Callable[[], Any], x: Array, indices: Iterable[tuple[int, ...]] | None = None) -> Array:
+    """The slope of f along each element of x, which f reads in place. With `indices`, along those only."""
+    found = []
+    for index in np.ndindex(x.shape) if indices is None else indices:
+        old, points = x[index], []
+        for step in (1e-4, -1e-4):
+            x[index] = old + step
+            points.append((float(x[index]), float(f())))  # the step as it was stored, in case x is float32
+        x[index] = old
+        (right, above), (left, below) = points
+        found.append((above - below) / (right - left))
+    return np.reshape(found, x.shape if indices is None else -1)
+
+
+def agrees(tolerance: float) -> Rule:
+    """The rule for a probe that returns (what backward gave, the numerical slopes of the same code's forward)."""
+
+    def rule(value: Any) -> Cause | None:
+        for label, _, _ in differences(value[0], value[1], tolerance):
+            message = f"{label or 'The gradient'} is not the slope that your own forward pass has when measured."
+            return Cause("backward-disagrees-with-forward", message)
+        return None
+
+    return rule
+
+
+def check_layer(layer: Exercise, shape: tuple[int, ...]) -> None:
+    """The checks that suit any layer with no parameters and one input."""
+
+    @layer.check("backward agrees with the numerical slope of forward", rule=agrees(1e-3))
+    def against_slopes(Layer: Subject, rng: Generator) -> Any:
+        x, dout, instance = numbers(rng, *shape), numbers(rng, *shape), Layer()
+        instance.forward(x)
+        return instance.backward(dout), slopes(lambda: np.sum(Layer().forward(x) * dout), x)
+
+    @layer.check("backward refers to the latest forward")
+    def latest(Layer: Subject, rng: Generator) -> Any:
+        x, instance = numbers(rng, *shape), Layer()
+        instance.forward(-x[::-1])
+        instance.backward(numbers(rng, *shape))
+        instance.forward(x)
+        return instance.backward(numbers(rng, *shape))
+
+    @layer.check("two layers share nothing")
+    def apart(Layer: Subject, rng: Generator) -> Any:
+        x, first, second = numbers(rng, 5), Layer(), Layer()
+        first.forward(x)
+        second.forward(-x)
+        return first.backward(numbers(rng, 5))
+
+    name_state_mistakes(layer, [against_slopes], latest, apart)
+    check_leaves_x(layer, shape)
+
+
+def check_leaves_x(layer: Exercise, shape: tuple[int, ...], *arguments: Any) -> None:
+    """`arguments` are what the layer is built from."""
+
+    @layer.check("forward leaves x as it was")
+    def leaves_x(Layer: Subject, rng: Generator) -> Any:
+        x = numbers(rng, *shape)
+        Layer(*arguments).forward(Shared(x))
+        return {"x, afterwards": x}
+
+    layer.gap("changes-its-input", CHANGES_X, passes=[], fails=leaves_x)
+
+
+def name_state_mistakes(layer: Exercise, basics: list[Any], latest: Any, apart: Any) -> None:
+    """Name the two ways in which a layer that is right for one call can remember the wrong thing."""
+    layer.gap(
+        "remembers-an-old-call",
+        "The first call is right, but a second is not. Each call must replace what the one before it stored.",
+        passes=basics,
+        fails=latest,
+    )
+    layer.gap(
+        "shared-between-layers",
+        "One layer is right, but two disturb each other. Is something kept in the class or a global, not in self?",
+        passes=basics,
+        fails=apart,
+    )

@@ -1,0 +1,127 @@
+"""The checks that the two-layer networks of chapters 4 and 5 share."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from fishbook.authoring import Cause, Exercise
+
+from .toolbox import Array, Generator, Subject, agrees, numbers, one_hot, slopes
+
+KEYS = ("W1", "b1", "W2", "b2")
+# The guard against log(0) may be as large as 1e-4, and no probability here is under 0.04.
+GUARD_TOLERANCE = 5e-3
+
+
+def check_network(network: Exercise, activation: Callable[[Array], Array], predicts: str) -> None:
+    def prepared(
+        Net: Subject, rng: Generator, sizes: Sequence[int] = (4, 5, 3), rows: int = 7
+    ) -> tuple[Any, Array, Array]:
+        """A net with known weights, and samples of which it gets every third one wrong."""
+        inputs, hidden, classes = sizes
+        x, W1 = numbers(rng, rows, inputs), numbers(rng, inputs, hidden) / np.sqrt(inputs)
+        while np.abs(a1 := x @ W1 + (b1 := numbers(rng, hidden) / 2)).min() < 1e-3:
+            pass  # draw again: ReLU has no slope to measure at its kink
+        W2, b2 = numbers(rng, hidden, classes), numbers(rng, classes) / 4
+        b2 -= (activation(a1) @ W2).mean(axis=0)  # so that no class always wins
+        scores = activation(a1) @ W2 + b2
+        shrink = 2.3 / np.ptp(scores, axis=1).max()
+        ranking = scores.argsort(axis=1)
+        net = Net(*sizes)
+        for key, known in zip(KEYS, (W1, b1, W2 * shrink, b2 * shrink), strict=True):
+            net.params[key][...] = known  # in place, because its layers hold the same arrays
+        return net, x, one_hot(np.where(np.arange(rows) % 3 != 1, ranking[:, -1], ranking[:, -2]), classes)
+
+    @network.check("__init__: params has Gaussian weights, scaled, and zero biases", rule=_well_started)
+    def start(Net: Subject, rng: Generator) -> Any:
+        return [{key: net.params.get(key) for key in KEYS} for net in (Net(30, 50, 20), Net(30, 50, 20, 0.3))]
+
+    @network.check(f"predict: gives {predicts}")
+    def predict(Net: Subject, rng: Generator) -> Any:
+        net, x, _ = prepared(Net, rng)
+        return net.predict(x)
+
+    @network.check("loss: gives the cross-entropy error", tolerance=GUARD_TOLERANCE / 5)
+    def loss(Net: Subject, rng: Generator) -> Any:
+        net, x, t = prepared(Net, rng)
+        return net.loss(x, t)
+
+    @network.check("accuracy: gives the share of right answers")
+    def accuracy(Net: Subject, rng: Generator) -> Any:
+        net, x, t = prepared(Net, rng, rows=43)
+        return {f"accuracy on a batch of {rows}": net.accuracy(x[-rows:], t[-rows:]) for rows in (43, 7, 4, 1)}
+
+    @network.check("gradient: gives the slope along every parameter", tolerance=GUARD_TOLERANCE / 5)
+    def gradient(Net: Subject, rng: Generator) -> Any:
+        net, x, t = prepared(Net, rng)
+        first = net.gradient(x, t)
+        return first if first is None else net.gradient(x[2:], t[2:])  # a second batch shows what was left behind
+
+    @network.check("gradient: agrees with numerical slopes at MNIST's size", rule=agrees(4 * GUARD_TOLERANCE))
+    def against_slopes(Net: Subject, rng: Generator) -> Any:
+        net, x, t = prepared(Net, rng, (784, 50, 10), rows=3)
+        grads, found, measured = net.gradient(x, t), {}, {}
+        for key in KEYS:
+            param, grad = net.params[key], np.asarray(grads[key])
+            picks = [np.abs(grad).argmax(), *rng.integers(param.size, size=2)]
+            indices = [np.unravel_index(pick, param.shape) for pick in picks]
+            found[key], measured[key] = [grad[i] for i in indices], slopes(lambda: net.loss(x, t), param, indices)
+        return found, measured
+
+    @network.check("numerical_gradient: gives the slope along every parameter", tolerance=GUARD_TOLERANCE)
+    def numerical(Net: Subject, rng: Generator) -> Any:
+        net, x, t = prepared(Net, rng, (2, 4, 3))
+        return net.numerical_gradient(x, t)
+
+    @network.note(
+        "accuracy and gradient take one-hot t only. Integer labels would need a few more lines.",
+        tolerance=GUARD_TOLERANCE,
+    )
+    def labels(Net: Subject, rng: Generator) -> Any:
+        net, x, t = prepared(Net, rng)
+        return [net.accuracy(x, t.argmax(axis=1)), net.gradient(x, t.argmax(axis=1))]
+
+
+def _well_started(nets: list[dict[str, Any]]) -> Cause | None:
+    shapes = dict(zip(KEYS, [(30, 50), (50,), (50, 20), (20,)], strict=True))
+    sizes = "With 30 inputs, 50 hidden neurons and 20 outputs"
+    usual, wide = nets
+    return start_fault(usual, shapes, sizes, lambda _: 0.01) or start_fault(wide, shapes, sizes, lambda _: 0.3)
+
+
+def start_fault(
+    params: dict[str, Any], shapes: Mapping[str, tuple[int, ...]], sizes: str, std: Callable[[Array], float]
+) -> Cause | None:
+    """What is wrong with a new network's params. `sizes` says what it was built from, and `std` a W's spread."""
+    for key, shape in shapes.items():
+        if params.get(key) is None:
+            return Cause("missing-key", f'params has no "{key}". Capital letters count.')
+        if params[key].shape != shape:
+            return Cause("wrong-shape", f"{sizes}, {key} has shape {params[key].shape}, but should have {shape}.")
+        if params[key].dtype.kind != "f":
+            return Cause("integer-array", f"{key} holds integers, so no small step could ever change it.")
+        if key.startswith("b") and params[key].any():
+            return Cause("biases-not-zero", f"The bias {key} should start as all zeros.")
+        if key.startswith("gamma") and (params[key] != 1).any():
+            return Cause("scales-not-one", f"The scale {key} should start as all ones.")
+        if key.startswith("W") and (fault := gaussian_fault(key, params[key], std(params[key]))):
+            return fault
+    return None
+
+
+def gaussian_fault(name: str, weights: Array, std: float) -> Cause | None:
+    """For 1,000 weights or more, each limit is at least six standard errors away from a right answer."""
+    spread = weights.std()
+    if not spread > 1e-6 * np.abs(weights).max():
+        return Cause("weights-all-equal", f"All of {name} is the same number, so all neurons would learn the same.")
+    if np.abs(weights - weights.mean()).max() < 2 * spread:
+        message = f"{name} is spread evenly, not in a bell curve. np.random.rand is not np.random.randn."
+        return Cause("weights-uniform", message)
+    if abs(weights.mean()) > 0.2 * spread:
+        return Cause("weights-off-centre", f"{name} averages {weights.mean():.2g}, but should be centred on 0.")
+    if not 0.86 < spread / std < 1.14:
+        return Cause(
+            "weights-wrong-scale", f"The standard deviation of {name} is {spread:.2g}, but should be {std:.2g}."
+        )
+    return None

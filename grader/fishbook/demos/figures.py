@@ -1,0 +1,86 @@
+"""Where a figure goes: to a window if there is a screen, and otherwise to a PNG file."""
+
+import io
+import itertools
+import logging
+import os
+import textwrap
+from pathlib import Path
+
+from fishbook.basics.paths import shown
+from fishbook.basics.errors import FishbookError
+from fishbook.basics.files import write_whole
+from fishbook.demos.gallery import Figure
+from fishbook.basics.text import as_text
+
+SIGNATURE = "fishbook picture, format 1"  # in each PNG's header: only files that have it are ever replaced
+CHARACTERS_PER_INCH = 12
+
+# Matplotlib's list of fonts only saves time, so a disk with no room for it is not worth a line.
+logging.getLogger("matplotlib.font_manager").addFilter(lambda record: "Could not save" not in record.getMessage())
+
+
+class FigureOutput:
+    def __init__(self, name: str, save: Path | None, keep_earlier: bool = False) -> None:
+        """A `save` that cannot be used is refused now, before any work is done.
+
+        keep_earlier:  when the kit picks the file's name, do not replace even its own earlier picture
+        """
+        self.name = name
+        self.save = save and save.expanduser()
+        self.keep_earlier = keep_earlier
+        if self.save:
+            self._path()
+
+    def figure(self, title: str, caption: str, size: tuple[float, float]) -> Figure:
+        from matplotlib import pyplot
+        from matplotlib.layout_engine import ConstrainedLayoutEngine
+
+        layout = ConstrainedLayoutEngine(h_pad=0.1, w_pad=0.1)
+        if self.save:
+            pyplot.switch_backend("agg")
+        try:
+            figure = pyplot.figure(self.name, figsize=size, layout=layout)
+        except Exception:  # each window toolkit has its own error for an installation that does not work
+            pyplot.switch_backend("agg")
+            figure = pyplot.figure(self.name, figsize=size, layout=layout)
+        figure.suptitle(title, fontsize=14, fontweight="bold")
+        figure.supxlabel(textwrap.fill(caption, int(size[0] * CHARACTERS_PER_INCH)), fontsize=10.5)
+        return figure
+
+    def present(self, figure: Figure) -> None:
+        from matplotlib import pyplot
+
+        if figure.canvas.required_interactive_framework:
+            print("The picture is in a window of its own. Close it to go on.", flush=True)
+            pyplot.show(block=True)
+        else:
+            png, path = io.BytesIO(), self._path()
+            figure.savefig(png, format="png", dpi=120, metadata={"Software": SIGNATURE})
+            write_whole(path.resolve(), png.getvalue())
+            print(f"Saved the picture as {as_text(shown(path.absolute()))}")
+        pyplot.close(figure)
+
+    def _path(self) -> Path:
+        path = self.save or Path()
+        if path.is_dir():
+            numbers = itertools.chain([""], (f"-{number}" for number in itertools.count(2)))
+            names = (path / f"{self.name}{number}.png" for number in numbers)
+            path = next(name for name in names if not name.exists() or (_is_ours(name) and not self.keep_earlier))
+        if path.suffix.lower() != ".png":
+            raise FishbookError(f"Cannot save as {path}. Give a name that ends in .png, or a folder that exists.")
+        if not path.parent.is_dir():
+            raise FishbookError(f"Cannot save as {path}, because there is no folder {path.parent}.")
+        if not os.access(path.parent, os.W_OK):
+            raise FishbookError(f"The folder {path.parent.absolute()} is read-only. Choose another with --save.")
+        if path.exists() and not _is_ours(path):
+            raise FishbookError(f"{path} is already there, and fishbook did not make it. Choose another name.")
+        return path
+
+
+def _is_ours(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        header = file.read(200)
+    return not header or f"Software\0{SIGNATURE}".encode() in header  # an empty file has nothing to lose

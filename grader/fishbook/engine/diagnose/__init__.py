@@ -1,0 +1,1 @@
+"""Name the cause of a failure, from plain data and the text of the code. A passing run never imports this."""

@@ -1,0 +1,97 @@
+"""The errors of Python and NumPy that beginners meet most, in plain words."""
+
+import re
+
+from fishbook.authoring import Cause
+
+# What Python or NumPy said, the name of the cause, and the same in plain words.
+ERROR_TEXTS = [
+    (
+        "truth value of an array",
+        "array-in-if",
+        "An `if`, `and`, `or`, max() or min() was given a whole array, but it takes one value. "
+        "Is a sum missing, or is there a NumPy comparison or function that treats every element?",
+    ),
+    (
+        "arrays can be converted to Python scalars",
+        "scalar-function-on-array",
+        "A function for single numbers, such as math.exp, int or float, was given a whole array. "
+        "NumPy has its own, which takes arrays.",
+    ),
+    (
+        "broadcast|not aligned|mismatch in its core dimension|cannot reshape|shape mismatch|did not match indexed",
+        "shapes-do-not-fit",
+        "The shapes do not fit together.",
+    ),
+    ("axis .* is out of bounds|too many indices|tuple index out of range", "no-such-axis", "That axis does not exist."),
+    ("out of bounds|index out of range", "index-out-of-range", "An index goes past the end."),
+    (
+        "must be of integer|valid indices|indices must be integers|'.*float.*' object cannot be interpreted as an int",
+        "float-for-integer",
+        "An index, a size or a count must be an integer, and this one is not. `/` gives a float, but `//` does not.",
+    ),
+    (
+        "Cannot interpret '.*' as a data type",
+        "shape-without-brackets",
+        "A shape is one argument, in its own brackets: np.zeros((2, 3)).",
+    ),
+    (
+        "'tuple' object cannot be interpreted as an int",
+        "shape-in-brackets",
+        "This function takes each size as an argument of its own, as in np.random.randn(2, 3).",
+    ),
+    (
+        "only integer scalar arrays",
+        "array-for-integer",
+        "A whole array stands where one integer belongs, such as a size or an axis. Is this the function you meant?",
+    ),
+    (
+        "'int' object is not iterable",
+        "loop-over-number",
+        "A loop needs something to go through, and a number is not that. Is range() missing?",
+    ),
+    (
+        "cannot unpack|values to unpack",
+        "wrong-number-of-values",
+        "The number of names on the left is not the number of values on the right.",
+    ),
+    (
+        "object is not subscriptable",
+        "not-indexable",
+        "Square brackets follow something that has no elements. Should they be round, or is it a single number?",
+    ),
+    ("exceptions must derive", "raise-for-return", "`raise` reports an error. To hand a result back, write `return`."),
+    ("a must be 1-dimensional", "array-for-integer", "np.random.choice picks from a count, or from a 1-D array."),
+    (
+        "Cannot cast ufunc",
+        "integer-array",
+        "Floats cannot be stored in an array of integers, and += or -= stores into the array on its left.",
+    ),
+    (
+        "bitwise_xor|operand type.* for \\^",
+        "caret-for-power",
+        "In Python, ^ is a bit operation for integers. A power is written **.",
+    ),
+    (
+        "'(builtin_function_or_)?(method|function)'",
+        "function-not-called",
+        "A function is used as if it were its result. Are the round brackets that call it missing?",
+    ),
+    (
+        "object is not callable",
+        "not-a-function",
+        "Something that is not a function is called. Is a * missing before the bracket, should the brackets be "
+        "square, or has a variable taken a function's name?",
+    ),
+]
+
+
+def in_plain_words(said: str, in_stand_in: bool) -> Cause:
+    known = (Cause(name, message) for pattern, name, message in ERROR_TEXTS if re.search(pattern, said))
+    cause = next(known, Cause(None, "Your code stopped with an error."))
+    if not in_stand_in or cause.name == "shapes-do-not-fit":
+        return cause
+    # The error is about a line of the kit's helper, so only what was handed to it can be wrong.
+    if cause.name == "not-a-function":
+        return Cause("value-for-function", "The helper that is called here needs a function f, but was given a value.")
+    return Cause("unfit-arguments", "The helper that is called here cannot use what it is given. Check each argument.")

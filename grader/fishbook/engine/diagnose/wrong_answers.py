@@ -1,0 +1,86 @@
+"""Build a pack's mistakes, and see what they do. Each is run once for each check and seed."""
+
+import re
+import textwrap
+from collections.abc import Callable
+from functools import cache, lru_cache
+from typing import Any
+
+from fishbook.authoring import Check, Exercise, Mistake
+from fishbook.authoring.mistakes import Edit, Slip, WrongCode
+from fishbook.engine.judge.known import expected
+from fishbook.engine.run.observation import Observation
+from fishbook.engine.run.runner import observe
+
+
+class StaleMistake(Exception):
+    """The solution has changed, and the mistake no longer fits it."""
+
+
+@lru_cache(maxsize=10_000)
+def mistaken(exercise: Exercise, mistake: Mistake, check: Check, seed: int) -> Observation:
+    """A stale mistake acts like the reference, so that it explains nothing. The pack's proof reports it."""
+    if mistake.method and mistake.method not in _reached(exercise, check, seed):
+        return expected(exercise, check, seed)
+    try:
+        answer = wrong_answer(exercise, mistake)
+    except StaleMistake:
+        return expected(exercise, check, seed)
+    seen = observe(exercise, check, seed, lambda _: answer)
+    return Observation(seen.value, seen.crash)
+
+
+@cache
+def wrong_answer(exercise: Exercise, mistake: Mistake) -> Callable[..., Any]:
+    if mistake.method and mistake.method not in _methods(exercise):
+        raise StaleMistake(f"the reference has no method {mistake.method}")
+    code = mistake.code if isinstance(mistake, WrongCode) else _compiled(exercise, mistake)
+    return type(exercise.name, (exercise.reference,), {mistake.method: code}) if mistake.method else code
+
+
+def edited_code(exercise: Exercise, edit: Edit | Slip) -> str:
+    text = textwrap.dedent(_methods(exercise)[edit.method]) if edit.method else reference_code(exercise)
+    if isinstance(edit, Slip):  # TEMPORARY
+        for old, new in edit.edits:
+            if old not in text:
+                raise StaleMistake(f"the reference has no {old!r}")
+            text = text.replace(old, new)
+        return text
+    # A name or a number counts only where it stands whole: `x` is not in `exp`.
+    pattern = rf"(?<!\w(?=\w)){re.escape(edit.old)}(?!(?<=\w)\w)"
+    edited, times = re.subn(pattern, lambda _: edit.new, text)
+    if times != edit.times:
+        raise StaleMistake(f"{edit.old!r} should stand there {edit.times} times, but does {times} times")
+    return edited
+
+
+def _compiled(exercise: Exercise, edit: Edit | Slip) -> Callable[..., Any]:
+    names, made = dict(vars(exercise.chapter.reference)), dict[str, Any]()
+    try:
+        exec(f"from __future__ import annotations\n{edited_code(exercise, edit)}", names, made)
+    except SyntaxError as error:
+        raise StaleMistake(f"the edit gives a syntax error: {error.msg}") from error
+    return made[edit.method or exercise.name]
+
+
+@cache
+def reference_code(exercise: Exercise) -> str:
+    """The text of the reference's definition, without docstrings and comment lines."""
+    text = re.sub(r'(?s) *""".*?"""\n|(?m:^ *#[^\n]*\n)', "", exercise.chapter.solution_text)
+    return re.findall(rf"(?ms)^(?:def|class) {exercise.name}\b.*?(?=\n\n\n|\n\Z)", text)[0]
+
+
+@cache
+def _methods(exercise: Exercise) -> dict[str, str]:
+    pieces = re.split(r"\n(?=    def )", reference_code(exercise))[1:] if exercise.is_class else []
+    return {re.findall(r"def (\w+)", code)[0]: code for code in pieces}
+
+
+@lru_cache(maxsize=1000)
+def _reached(exercise: Exercise, check: Check, seed: int) -> set[str]:
+    """The methods that a check runs: those that it calls, and those that they call."""
+    methods = _methods(exercise)
+    reached = {"__init__", *(call.name for call in expected(exercise, check, seed).calls)}
+    for _ in methods:
+        reached |= {name for caller in reached for name in re.findall(r"self\.(\w+)", methods.get(caller, ""))}
+    return reached

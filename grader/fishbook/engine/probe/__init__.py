@@ -1,1 +1,0 @@
-"""Call the code under test, and bring back plain data."""

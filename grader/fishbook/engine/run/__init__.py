@@ -1,0 +1,1 @@
+"""Run the code under test on a probe's inputs, and keep only plain data."""

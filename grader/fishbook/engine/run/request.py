@@ -1,0 +1,66 @@
+"""What to run: one item's probes, on some of the learner's definitions."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from fishbook.authoring import Check, EndToEnd, Exercise, Item, Note
+from fishbook.engine.catalog import Catalog
+
+# Seconds of processor time. The inputs are so small that a call in plain Python loops needs a tenth of this at most.
+CALL_SECONDS = 2.0
+SECONDS_AFTER_A_TIMEOUT = 0.2
+EXERCISE_SECONDS = 60.0  # for all the calls of one exercise together
+END_TO_END_SECONDS = 300.0
+FULL_SECONDS = 4 * 3600.0
+
+
+class Home(NamedTuple):
+    """Where an answer is."""
+
+    path: str
+    name: str
+    stop: int | None  # see `Source.up_to`
+
+
+class Request(NamedTuple):
+    item: Item
+    homes: Mapping[Exercise, Home]
+    given: Sequence[Exercise]  # for which the oracle stands in
+    seed: int
+    full: bool = False
+    for_notes: bool = False  # run the probes of its notes, not of its checks
+    timed_out: bool = False  # an earlier try ran out of time, so this one gets little
+
+    @property
+    def trials(self) -> Sequence[Check | Note]:
+        if self.for_notes and isinstance(self.item, Exercise):
+            return self.item.notes
+        return self.item.checks_for(self.full)
+
+    @property
+    def seconds(self) -> float:
+        """The time limit of each call that a probe makes."""
+        if isinstance(self.item, EndToEnd):
+            return FULL_SECONDS if self.full else END_TO_END_SECONDS
+        return SECONDS_AFTER_A_TIMEOUT if self.timed_out else CALL_SECONDS
+
+    @property
+    def seconds_in_all(self) -> float:
+        return max(self.seconds, EXERCISE_SECONDS)
+
+    @property
+    def folder(self) -> Path:
+        """Where the last answer's file lies, and so its data files."""
+        return Path(next((home.path for home in reversed([*self.homes.values()])), "")).absolute().parent
+
+    def to_json(self) -> list[Any]:
+        homes = {exercise.id: home for exercise, home in self.homes.items()}
+        return [self.item.id, homes, [exercise.id for exercise in self.given], *self[3:]]
+
+    @classmethod
+    def from_json(cls, data: Any, catalog: Catalog) -> "Request":
+        id, homes, given, *rest = data
+        exercises = {exercise.id: exercise for exercise in catalog.exercises}
+        places = {exercises[id]: Home(*home) for id, home in homes.items()}
+        return cls(catalog.item(id), places, [exercises[id] for id in given], *rest)

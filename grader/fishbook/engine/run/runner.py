@@ -1,0 +1,111 @@
+"""Run an exercise's probes on a subject."""
+
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import PurePath
+from types import SimpleNamespace
+from typing import Any, Protocol
+
+import numpy as np
+
+from fishbook.authoring import Check, EndToEnd, Exercise, Item, Note
+from fishbook.engine.load.clock import Clock, OutOfTime, Watchdog, no_watchdog
+from fishbook.engine.load.files import CodeFiles
+from fishbook.engine.load.imports import Borrowed
+from fishbook.engine.load.program import NeedsFullRun, Program
+from fishbook.engine.load.script import is_stop
+from fishbook.engine.run.borrowing import reference_withheld
+from fishbook.engine.run.observation import Observation
+from fishbook.engine.run.plain import plain
+from fishbook.engine.run.request import Request
+from fishbook.engine.run.subject import Call, Subject
+from fishbook.engine.run.surroundings import Surroundings, guarded, one_thread
+
+
+class Runner(Protocol):
+    def __call__(self, code_files: CodeFiles, request: Request, /) -> list[Observation]:
+        """One observation for each of the request's checks."""
+
+
+def run_here(code_files: CodeFiles, request: Request, watchdog: Watchdog = no_watchdog) -> list[Observation]:
+    """Probe in this process, so that breakpoint() and debuggers work."""
+    clock = Clock(request.seconds_in_all, watchdog)
+    with reference_withheld(request.item) if isinstance(request.item, Exercise) else one_thread():
+        with guarded(request.folder), suppress(NeedsFullRun):
+            return _probe(_program(code_files, request, clock, in_full=False), request)
+        with guarded(request.folder), run_in_full(code_files, request, clock) as program:
+            return _probe(program, request)
+
+
+def _probe(program: Program, request: Request) -> list[Observation]:
+    observations = []
+    Borrowed.latest = None
+    for check in request.trials:
+        program.clock.start(request.seconds)
+        observations.append(seen := observe(program.item, check, request.seed, program.answer, program.clock))
+        # The script may be what writes a file, or says where to look for it.
+        lacks_a_file = isinstance(seen.exception, OSError | ImportError) and program.has_script
+        if program.needs_full_run or (lacks_a_file and not program.full_run):
+            raise NeedsFullRun
+        seen.stood_in = sorted(exercise.id for exercise in program.stood_in)
+        if isinstance(seen.exception, OutOfTime):
+            request = request._replace(timed_out=True)
+    if borrowed := Borrowed.latest:
+        from fishbook.engine.diagnose.crashes import explain
+
+        return [Observation(crash=explain(borrowed, program.item)) for _ in observations]
+    return observations
+
+
+@contextmanager
+def run_in_full(code_files: CodeFiles, request: Request, clock: Clock | None = None) -> Iterator[Program]:
+    """The answers' files, run from the top. What their scripts do to NumPy lasts until the block ends."""
+    with Surroundings().entered(seed=0):
+        while True:
+            program = _program(code_files, request, clock or Clock(), in_full=True)
+            for source, _ in program.homes.values():
+                program.module(source)
+            if program.full_run and not program.full_run.was_cut_short:
+                break
+        yield program
+
+
+def _program(code_files: CodeFiles, request: Request, clock: Clock, in_full: bool) -> Program:
+    homes = {
+        exercise: (code_files.source(PurePath(path)).up_to(stop), name)
+        for exercise, (path, name, stop) in request.homes.items()
+    }
+    return Program(code_files, request.item, request.given, homes, clock, in_full)
+
+
+def observe(
+    item: Item, check: Check | Note, seed: int, answer_to: Callable[[Exercise], Any], clock: Clock | None = None
+) -> Observation:
+    """Run one probe. The same seed gives the same inputs, whoever wrote the answer."""
+    rng = np.random.default_rng([seed, zlib.crc32(f"{item.id} {check.id}".encode())])
+    seen, surroundings = Observation(), Surroundings()
+
+    def record(call: Call) -> None:
+        seen.calls.append(call)
+        if clock:
+            clock.start(clock.seconds)  # a call that has returned was no endless loop
+
+    try:
+        with surroundings.entered(int(rng.integers(2**32))):
+            if isinstance(item, Exercise):
+                subject: Any = Subject(answer_to(item), item.name, record)
+            else:
+                assert isinstance(item, EndToEnd)
+                subject = SimpleNamespace(**{part.name: answer_to(part) for part in item.parts})
+            seen.value = plain(check.probe(subject, rng))
+    except BaseException as error:
+        if is_stop(error) or isinstance(error, NeedsFullRun):
+            raise
+        from fishbook.engine.diagnose.crashes import explain
+
+        seen.crash, seen.exception = explain(error, item), error
+    seen.output, seen.warning = surroundings.console.text, surroundings.warning
+    seen.returned_nothing = list(dict.fromkeys(call.name for call in seen.calls if call.returned_nothing))
+    seen.changed_input = list(dict.fromkeys(call.name for call in seen.calls if call.changed_input))
+    return seen

@@ -1,0 +1,75 @@
+"""The function or class under test, as a check sees it: every call gets fresh copies of its inputs, and is recorded."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from fishbook.authoring import Shared
+
+
+class Call(NamedTuple):
+    name: str
+    args: tuple[Any, ...]
+    returned_nothing: bool
+    changed_input: bool
+
+
+class CannotCall(Exception):
+    """Raised in place of a TypeError or AttributeError that came before any of the learner's lines ran."""
+
+    def __init__(self, target: Any, name: str, arguments: int | None = None) -> None:
+        self.target = target  # what was called; or, with no `arguments`, the object that lacks `name`
+        self.name = name
+        self.arguments = arguments
+
+
+class Subject:
+    def __init__(self, target: Any, name: str, record: Callable[[Call], None]) -> None:
+        self._target = target
+        self._name = name
+        self._record = record
+
+    def __call__(self, *args: Any) -> Any:
+        given = tuple(_copy(arg.value) if isinstance(arg, Shared) else arg for arg in args)
+        passed = [arg.value if isinstance(arg, Shared) else _copy(arg) for arg in args]
+        try:
+            result = self._target(*passed)
+        except TypeError as error:
+            if error.__traceback__ and error.__traceback__.tb_next is None:
+                raise CannotCall(self._target, self._name, len(args)) from error
+            raise
+        changed = any(_differs(arg, copy) for arg, copy in zip(args, passed, strict=True))
+        self._record(Call(self._name, given, result is None, changed))
+        # A copy, since the answer may reuse the array in its next call.
+        return Instance(result, self._record) if isinstance(self._target, type) else _copy(result)
+
+
+class Instance:
+    """An object of the class under test. Its methods are subjects, and its other attributes are the real ones."""
+
+    def __init__(self, target: Any, record: Callable[[Call], None]) -> None:
+        vars(self).update(_target=target, _record=record)
+
+    def __getattr__(self, name: str) -> Any:
+        value = getattr(self._target, name, None)
+        if value is None:
+            raise CannotCall(self._target, name)
+        return Subject(value, name, self._record) if callable(value) else value
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        setattr(self._target, name, value)
+
+
+def _copy(value: Any) -> Any:
+    if isinstance(value, np.ndarray):
+        return value.copy()
+    if isinstance(value, dict):
+        return {key: _copy(item) for key, item in value.items()}
+    return type(value)(map(_copy, value)) if type(value) in (list, tuple) else value
+
+
+def _differs(original: Any, copy: Any) -> bool:
+    if isinstance(original, dict):
+        return any(_differs(item, copy.get(key)) for key, item in original.items())
+    return isinstance(original, np.ndarray) and not (original.shape == np.shape(copy) and (original == copy).all())

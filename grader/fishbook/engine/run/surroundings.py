@@ -1,0 +1,128 @@
+"""Keep accidents inside their own check: output, input, warnings, random seeds and memory."""
+
+import io
+import math
+import random
+import sys
+import warnings
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from fishbook.basics.text import as_text
+from fishbook.engine.guard import guard, naming_refusals
+from fishbook.engine.load.clock import debugging
+from fishbook.engine.load.imports import BUILTINS, NOTEBOOK_BUILTINS
+from fishbook.engine.run.frames import learner_frames, quote
+
+OUTPUT_LIMIT = 2000  # characters
+MEMORY_LIMIT = 2 * 2**30
+STREAMS = ("stdin", "stdout", "stderr", "__stdout__", "__stderr__")
+
+
+class AskedForInput(BaseException):
+    """Nobody is there to type."""
+
+
+class Console(io.TextIOBase):
+    """Standard input and output in one. It steps aside for a debugger, which needs the real ones."""
+
+    encoding = "utf-8"
+
+    def __init__(self) -> None:
+        self.text = ""
+        self._real_input, self._real_output = sys.stdin, sys.stdout
+
+    @property
+    def is_full(self) -> bool:
+        return len(self.text) > OUTPUT_LIMIT and not debugging()
+
+    def write(self, text: str) -> int:
+        if debugging() or _called_by_debugger():
+            return self._real_output.write(text)
+        if not self.is_full:
+            self.text += as_text(text[: OUTPUT_LIMIT + 1])
+        return len(text)
+
+    def readline(self, size: int | None = -1) -> Any:
+        if not (debugging() or _called_by_debugger()):
+            raise AskedForInput
+        self._real_output.flush()
+        return self._real_input.readline()
+
+    read = readline
+
+
+def _called_by_debugger() -> bool:
+    return sys._getframe(2).f_globals.get("__name__") in ("pdb", "bdb", "cmd")
+
+
+class Surroundings:
+    def __init__(self) -> None:
+        self.console = Console()
+        self.warning = ""  # the first overflow, division by zero or NaN, with its line
+
+    def _numpy_warns(self, kind: str, _flag: int) -> None:
+        if not self.warning:
+            what = {"invalid value": "a NaN", "divide by zero": "a division by zero or log(0)"}.get(kind, "an overflow")
+            frames = learner_frames(sys._getframe())
+            self.warning = f"{what} at {quote(*frames[-1])}" if frames else ""
+
+    @contextmanager
+    def entered(self, seed: int) -> Iterator[None]:
+        streams = {name: getattr(sys, name) for name in STREAMS}
+        random_state, numpy_state = random.getstate(), np.random.get_state()
+        modules = {module: vars(module).copy() for module in (np, np.random, math, random)}
+        random.seed(seed)
+        np.random.seed(seed)
+        vars(sys).update(dict.fromkeys(STREAMS, self.console))
+        try:
+            with (
+                warnings.catch_warnings(action="ignore"),
+                naming_refusals(),
+                np.printoptions(),
+                np.errstate(all="call", under="ignore", call=self._numpy_warns),
+            ):
+                yield
+        finally:
+            vars(sys).update(streams)
+            for module, members in modules.items():  # after a slip such as `np.random.seed = 0`
+                vars(module).update(members)
+            random.setstate(random_state)
+            np.random.set_state(numpy_state)
+
+
+@contextmanager
+def guarded(folder: Path) -> Iterator[None]:
+    """Around all that runs of a learner's files, which lie in `folder`."""
+    with memory_limit(), guard(folder, BUILTINS, NOTEBOOK_BUILTINS):
+        yield
+
+
+@contextmanager
+def memory_limit() -> Iterator[None]:
+    """Linux promises memory that it does not have, and later kills the process. With a limit it raises MemoryError."""
+    with ExitStack() as undo:
+        if sys.platform == "linux":
+            import resource
+
+            with suppress(OSError):  # a confined child cannot read /proc, and has a limit of its own
+                in_use = int(Path("/proc/self/statm").read_text().split()[5]) * resource.getpagesize()
+                soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
+                if soft == resource.RLIM_INFINITY:
+                    resource.setrlimit(resource.RLIMIT_DATA, (in_use + MEMORY_LIMIT, hard))
+                    undo.callback(resource.setrlimit, resource.RLIMIT_DATA, (soft, hard))
+        yield
+
+
+def one_thread() -> AbstractContextManager[Any]:
+    """These matrices are so small that more threads gain little, and on a busy machine they lose a lot."""
+    from threadpoolctl import threadpool_limits
+
+    try:
+        return threadpool_limits(1, "blas")
+    except PermissionError:  # a confined child cannot read /proc, and has one thread already
+        return nullcontext()

@@ -1,0 +1,188 @@
+"""Grade a class: whoever has no current result is graded, and then the class's own files are written.
+
+Nobody's result is removed unless the instructor asks, and one that a worse result replaces is kept.
+"""
+
+import json
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from contextlib import closing
+from pathlib import Path
+from typing import NamedTuple
+
+from fishbook.grade import imports, pages, sheets
+from fishbook.submissions import Student, claims, read_roster
+from fishbook.submissions.names import some
+from fishbook.grade.job import Graded, Settings, Task, grade_student, kit_version
+from fishbook.grade.joining import Arrival, join
+from fishbook.grade.memory import earlier_file, recall, save
+from fishbook.grade.output import Output, open_output
+from fishbook.grade.scores import Scores
+from fishbook.grade.summary import Summary, feedback_file
+from fishbook.grade.workers import in_parallel
+from fishbook.basics.errors import FishbookError
+
+INDEX = "index.html"
+
+
+class Choices(NamedTuple):
+    """What the instructor asked for. None stands for what the output folder remembers."""
+
+    chapters: str | None
+    name_encoding: str | None
+    worksheet: bytes | None
+    remove: Sequence[str]
+    remove_absent: bool
+
+
+class Grading:
+    """Making one reads and checks what it needs. Only `run` writes."""
+
+    def __init__(self, source: Path, out: Path, choices: Choices) -> None:
+        self._source, self._out = source.resolve(), out
+        self._memory = memory = recall(out)
+        memory.assignment = memory.assignment.with_chapters(choices.chapters)
+        memory.name_encoding = choices.name_encoding or memory.name_encoding
+        memory.worksheet = choices.worksheet or memory.worksheet
+        self.roster = read_roster(source, memory.name_encoding, out, memory.known)
+        _require_apart(self.roster.students, out.resolve())
+        self._arrivals, absent = join(self.roster.students, list(memory.students.values()))
+        if wrong := sorted(set(choices.remove) - {student.name for student in absent}):
+            raise FishbookError(
+                f"Cannot remove {some(wrong, 5)}. Give a name from {out / sheets.GRADES} that is not in {source}."
+            )
+        self._leaving = [student for student in absent if choices.remove_absent or student.name in choices.remove]
+        self._staying = [student for student in absent if not choices.remove_absent and student not in self._leaving]
+        self._students = [student for student, _ in self._arrivals] + self._staying
+        if choices.worksheet and not any(student.lms for student in self._students):
+            raise FishbookError(f"{source} is not a download from Canvas, Moodle or Blackboard: leave out --worksheet.")
+        self.imports = imports.plan(self._students, memory.worksheet)
+        self.summary = Summary(self.roster, memory.assignment.chapters())
+
+    def run(self, *, jobs: int, seed: int | None, confined: bool, advance: Callable[[], object]) -> None:
+        """`advance` is called once for each student of the source."""
+        memory, summary = self._memory, self.summary
+        with open_output(self._out) as output:
+            named = [old for _, old in self._arrivals if old] + [new for new, _ in self._arrivals] + self._leaving
+            class_files = [INDEX, sheets.GRADES, *(planned.file for planned in self.imports if planned.places.rows)]
+            output.require_own(sorted({*class_files, *(name for student in named for name in _files(student))}))
+            private = (self._source, self._out.resolve())
+            settings = Settings(memory.assignment, output.seed(seed), confined, private, kit_version())
+            # Until their files have moved, a renamed student is saved under both names.
+            save(output, memory, [*memory.students.values(), *self._students])
+            for arrival in self._arrivals:
+                self._move(arrival, output)
+
+            tasks = [self._task(student, settings, output) for student, _ in self._arrivals]
+            with closing(in_parallel(grade_student, tasks, jobs)) as finished:
+                for task, future in finished:
+                    self._keep(task.student, future, output)
+                    advance()
+            for student in self._staying:
+                self._add_as_before(student, output)
+            for student in self._leaving:
+                self._remove(student, output)
+            save(output, memory, self._students)
+            summary.absent = [student.name for student in self._staying]
+            summary.removed = [student.name for student in self._leaving]
+            self._publish(output)
+
+    def _move(self, arrival: Arrival, output: Output) -> None:
+        """Give a student's files their new name."""
+        new, old = arrival
+        if old is None or old.slug == new.slug:
+            return
+        memory, moved = self._memory, {}
+        for name, scores in memory.earlier[old.slug].items():
+            moved[earlier_file(new.slug, scores)] = scores
+            _copy(_pair(name), _pair(earlier_file(new.slug, scores)), output)
+        _copy(_files(old), _files(new), output)
+        self._remove(old, output)
+        memory.earlier[new.slug] = moved
+        if old.slug in memory.scores:
+            memory.scores[new.slug] = memory.scores[old.slug]
+        if old.slug in memory.published:
+            memory.published[new.slug] = memory.published[old.slug]
+
+    def _remove(self, student: Student, output: Output) -> None:
+        earlier = [file for name in self._memory.earlier[student.slug] for file in _pair(name)]
+        output.remove([*_files(student), *earlier])
+
+    def _task(self, student: Student, settings: Settings, output: Output) -> Task:
+        earlier, graded_as = dict(self._memory.earlier[student.slug]), output.graded_as(_files(student))
+        if last := self._memory.scores.get(student.slug):
+            if self._has_accepted_fall(student):
+                graded_as = None  # the result and the page must lose their flag
+            earlier[earlier_file(student.slug, last)] = last
+        return Task(student, settings, graded_as, earlier)
+
+    def _has_accepted_fall(self, student: Student) -> bool:
+        fell_from = self._memory.scores[student.slug].fell_from
+        return fell_from is not None and fell_from not in self._memory.earlier[student.slug]
+
+    def _keep(self, student: Student, future: Future[Graded | None], output: Output) -> None:
+        try:
+            graded = future.result()
+        except (FishbookError, OSError):
+            raise  # the kit or the machine is at fault, so no one else would fare better
+        except Exception as error:
+            self._add_as_before(student, output, f"the grader itself failed ({type(error).__name__}: {error})")
+            return
+        result_file, page_file = _files(student)
+        record = json.loads(graded.result if graded else output.read(result_file))
+        last = self._memory.scores.get(student.slug)
+        if graded:
+            if last and self._is_worth_keeping(last, Scores.of(record)):
+                _copy(_files(student), _pair(earlier_file(student.slug, last)), output)
+            output.write(page_file, graded.feedback, graded.fingerprint)
+            output.write(result_file, graded.result, graded.fingerprint)
+        else:
+            self.summary.unchanged += 1
+        self.summary.add(student, record)
+
+    def _is_worth_keeping(self, last: Scores, now: Scores) -> bool:
+        """A lone student may be named after a zip or a folder, and the next `late.zip` may be someone else's."""
+        return bool(now.lost_since(last)) or (len(self._arrivals) == 1 and now.earned != last.earned)
+
+    def _add_as_before(self, student: Student, output: Output, failure: str | None = None) -> None:
+        if student.slug not in self._memory.scores:
+            self.summary.add_failure(student, failure or "the grader itself failed in an earlier run")
+            return
+        record = json.loads(output.read(_files(student)[0]))
+        if self._has_accepted_fall(student):
+            del record["flags"][0]
+        self.summary.add(student, record, failure)
+
+    def _publish(self, output: Output) -> None:
+        """grades.csv comes last: until it is replaced, it shows the next run what has changed."""
+        summary, memory = self.summary, self._memory
+        summary.finish({slug: scores.points for slug, scores in memory.scores.items()} | memory.published)
+        imports.report(self.imports, summary)
+        self.imports = [planned for planned in self.imports if planned.places.rows]
+        for planned in self.imports:
+            output.write(planned.file, imports.text(planned, summary))
+        stale = set(map(sheets.import_file, claims.ID_COLUMNS)) - {planned.file for planned in self.imports}
+        output.remove([name for name in stale if output.is_own(name)])
+        output.write(INDEX, pages.index(summary, self.imports))
+        output.write(sheets.GRADES, sheets.grades(summary))
+
+
+def _files(student: Student) -> tuple[str, str]:
+    return f"results/{student.slug}.json", feedback_file(student)
+
+
+def _pair(earlier_result: str) -> tuple[str, str]:
+    return earlier_result, earlier_result.removesuffix(".json") + ".html"
+
+
+def _copy(names: Sequence[str], new_names: Sequence[str], output: Output) -> None:
+    for name, new_name in zip(names, new_names, strict=True):
+        output.copy(name, new_name)
+
+
+def _require_apart(students: Sequence[Student], out: Path) -> None:
+    for student in students:
+        for place in student.places:
+            path = student.source.joinpath(*place.keys)
+            if (place.keys and out == path.parent) or out.is_relative_to(path):
+                raise FishbookError(f"{out} holds students' work. Give --out a folder of its own.")

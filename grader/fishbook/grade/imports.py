@@ -1,0 +1,94 @@
+"""The files that an LMS imports. No row has an id that may be someone else's."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from fishbook.grade import sheets, worksheet
+from fishbook.submissions import Student
+from fishbook.submissions.names import some
+from fishbook.grade.summary import Summary
+from fishbook.grade.worksheet import Filled, Places
+
+_TICK = 'Tick "Allow updating records that have been modified more recently", or Moodle skips rows.'
+_ONLY_WITH_A_WORKSHEET = {
+    "Moodle": "It fits only a site in English, and work that is not done in groups. Otherwise add --worksheet with",
+    "Blackboard": "That makes a new column. To fill in the assignment's own, add --worksheet with",
+}
+
+
+class Import(NamedTuple):
+    lms: str
+    places: Places
+    is_from_worksheet: bool
+    sharing: list[str]  # the students whose id, or whose row of the worksheet, is another's too
+
+    @property
+    def file(self) -> str:
+        return sheets.import_file(self.lms)
+
+    @property
+    def advice(self) -> str:
+        words = [_TICK] if self.lms == "Moodle" else []
+        if not self.is_from_worksheet and self.lms in _ONLY_WITH_A_WORKSHEET:
+            words.append(f"{_ONLY_WITH_A_WORKSHEET[self.lms]} {worksheet.DOWNLOADS[self.lms]}.")
+        return " ".join(words)
+
+
+def plan(students: Sequence[Student], sheet: bytes | None) -> list[Import]:
+    """One for each LMS. It is made before any grading, so that a wrong worksheet is refused at once."""
+    imports: list[Import] = []
+    for lms, _ in Counter(student.lms for student in students if student.lms).most_common():
+        own = [student for student in students if student.lms == lms]
+        if sheet and not imports:
+            places = worksheet.places(lms, sheet, own)
+        else:
+            places = Places([], {s.name: [Filled(list(s.lms_columns.values()), [])] for s in own if s.lms_id})
+        key = 1 if lms == "Canvas" else 0
+        uses = Counter(row.before[key] for rows in places.rows.values() for row in rows)
+        sharing = [name for name, rows in places.rows.items() if any(uses[row.before[key]] > 1 for row in rows)]
+        for name in sharing:
+            del places.rows[name]
+        imports.append(Import(lms, places, bool(sheet) and not imports, sharing))
+    return imports
+
+
+def text(planned: Import, summary: Summary) -> str:
+    """The others get no line at all: in Canvas, an empty cell would erase a grade that was given by hand."""
+    columns = next(list(row.student.lms_columns) for row in summary.rows if row.student.lms == planned.lms)
+    title = "Grade" if planned.lms == "Moodle" else f"fishbook {summary.title}"
+    lines: list[Sequence[sheets.Cell]] = [planned.places.header or [*columns, title]]
+    if planned.lms == "Canvas":
+        lines.append(["Points Possible", *[""] * (len(columns) - 1), summary.max_points])
+    for row in summary.rows:
+        if row.is_scored:
+            lines += [[*before, row.points, *after] for before, after in planned.places.rows.get(row.student.name, [])]
+    return sheets.MARK + sheets.as_csv(lines)
+
+
+def report(imports: Sequence[Import], summary: Summary) -> None:
+    """Tell the summary whose grade will not reach the LMS, and why."""
+    for planned in imports:
+        lms, left_out = planned.lms, []
+        for row in summary.rows:
+            if row.student.name in planned.sharing:
+                row.flags.append(
+                    f"{lms} has the same id under another name, so this grade is not imported. At stake: the whole "
+                    "grade. Enter it yourself, or --remove the name that is wrong."
+                )
+            elif row.student.lms == lms and row.student.name not in planned.places.rows:
+                left_out.append(row.student.name)
+        if left_out and planned.is_from_worksheet:
+            summary.notices.append(f"Not found in the worksheet: {some(left_out, 5)}. Enter their grades yourself.")
+        elif left_out:
+            summary.notices.append(
+                f"{lms}'s file names give no sure id for {some(left_out, 5)}, so their grades cannot be imported. "
+                f"Add --worksheet with {worksheet.DOWNLOADS[lms]}, or enter them yourself."
+            )
+        if planned.places.max_points not in (None, summary.max_points):
+            summary.notices.append(
+                f"The maximum is {planned.places.max_points:g} in {lms}, and {summary.max_points:g} here. "
+                "Grades are not scaled, so change it there before you import."
+            )
+    if imports and (outside := [row.student.name for row in summary.rows if not row.student.lms]):
+        summary.notices.append(f"Not from {imports[0].lms}: {some(outside, 5)}. Enter their grades yourself.")

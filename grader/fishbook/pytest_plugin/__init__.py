@@ -1,0 +1,84 @@
+"""The pytest plugin's door. Every pytest run on the machine loads it, so it does nothing outside a workspace."""
+
+import os
+import re
+import sys
+from collections.abc import Generator, Sequence
+from importlib.machinery import ModuleSpec, PathFinder
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import pytest
+
+from fishbook.basics.paths import WORKSPACE_FILE
+
+TUTOR = "fishbook-tutor"
+
+
+def pytest_load_initial_conftests(early_config: pytest.Config, parser: pytest.Parser, args: list[str]) -> None:
+    # Another project may have a --full of its own, so ours exists only near a workspace.
+    here = early_config.invocation_params.dir
+    targets = [here, *(here / argument.partition("::")[0] for argument in args if not argument.startswith("-"))]
+    if any(_is_workspace(near) for target in targets for near in (target, target.parent, target / "exercises")):
+        parser.getgroup("fishbook").addoption("--full", action="store_true", help="train for as long as the book does")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_configure(config: pytest.Config) -> None:
+    targets = [config.invocation_params.dir / argument.partition("::")[0] for argument in config.args]
+    only_exercises = targets and all(_is_workspace(target) or _is_workspace(target.parent) for target in targets)
+    if not only_exercises or config.option.collectonly:
+        return
+    if config.option.verbose <= 0:
+        config.option.verbose = -2  # no banner and no closing line: the kit's report is all there is
+        config.option.no_header = True  # nor pytest-xdist's "bringing up nodes"
+    _tutor(config)
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_node_collection_finished(node: Any, ids: Sequence[str]) -> None:
+    """Under pytest-xdist, the process that reports collects nothing itself."""
+    if any(re.search(r"ch\d\d_\w+\.py::ch\d\d\.", id) for id in ids):
+        _tutor(node.config)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collect_file(
+    file_path: Path, parent: pytest.Collector
+) -> Generator[None, list[pytest.Collector], list[pytest.Collector]]:
+    collectors = yield
+    if file_path.match("ch[0-9][0-9]_*.py") and _is_workspace(file_path.parent):
+        _tutor(parent.config)
+        from fishbook.pytest_plugin.items import collectors_for
+
+        return collectors_for(file_path, parent, collectors)
+    return collectors
+
+
+def _tutor(config: pytest.Config) -> None:
+    """Add the rest of the plugin, once."""
+    if config.pluginmanager.has_plugin(TUTOR):
+        return
+    sys.meta_path.insert(0, PlainImports)
+    from fishbook.sandbox import LocalLauncher
+
+    launcher = LocalLauncher()  # first, so that a child that is no fork loads NumPy while this process does
+    config.add_cleanup(launcher.close)
+    from fishbook.pytest_plugin.items import Tutor
+
+    config.pluginmanager.register(Tutor(config, launcher), TUTOR)
+
+
+class PlainImports:
+    """pytest would compile all of a plugin's package anew, to rewrite its asserts. The learner would wait for that."""
+
+    @staticmethod
+    def find_spec(name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
+        return PathFinder.find_spec(name, path) if name.startswith("fishbook.") else None
+
+
+def _is_workspace(folder: Path) -> bool:
+    return os.path.isfile(
+        folder / WORKSPACE_FILE
+    )  # unlike Path.is_file, it takes any text, such as a long -k expression

@@ -1,0 +1,139 @@
+"""One pytest item for each exercise, and the kit's report in place of pytest's tracebacks."""
+
+import json
+from collections.abc import Generator, Iterator
+from pathlib import Path
+from typing import Any
+
+import pytest
+from pytest_check import check
+
+from fishbook.engine import packing
+from fishbook import report
+from fishbook.sandbox import LocalLauncher
+from fishbook.engine import catalog
+from fishbook.authoring import Exercise
+from fishbook.engine.checker import Checker
+from fishbook.engine.results import Result
+from fishbook.engine.work import Work
+from fishbook.basics.errors import FishbookError
+from fishbook.workspace.left_out import left_out
+from fishbook.sandbox.own_code import LocalRunner
+from fishbook.pytest_plugin import TUTOR
+from fishbook.basics.text import as_text
+from fishbook.workspace.folder import Workspace
+
+
+def collectors_for(path: Path, parent: pytest.Collector, others: list[pytest.Collector]) -> list[pytest.Collector]:
+    if path.name not in catalog.file_names().values():
+        return others
+    # pytest imports any file that is named on its command line, which would run the learner's whole script.
+    return [
+        ChapterFile.from_parent(parent, path=path),
+        *(other for other in others if type(other) is not pytest.Module),
+    ]
+
+
+class ChapterFile(pytest.File):
+    def collect(self) -> Iterator["ExerciseItem"]:
+        for exercise in catalog.chapter(self.path.name[:4]).exercises:
+            yield ExerciseItem.from_parent(self, name=exercise.id, exercise=exercise)
+
+
+class ExerciseItem(pytest.Item):
+    def __init__(self, *, exercise: Exercise, **options: Any) -> None:
+        super().__init__(**options)
+        self.exercise = exercise
+        self.result: Result | None = None
+
+    def runtest(self) -> None:
+        tutor = self.config.pluginmanager.get_plugin(TUTOR)
+        assert isinstance(tutor, Tutor)
+        try:
+            self.result = tutor.work(self.path.parent).result(self.exercise)
+        except FishbookError as error:
+            pytest.exit(as_text(str(error)))
+        failed = [outcome for outcome in self.result.checks if not outcome.passed]
+        if failed and self.config.getoption("usepdb"):
+            advice = "To look inside your own code, put breakpoint() in it."
+            raise failed[0].exception or AssertionError(as_text(f"{failed[0].name}: {failed[0].message} {advice}"))
+        check.set_max_tb(0)
+        for outcome in failed:
+            check.fail(as_text("\n".join([outcome.name, *outcome.evidence, outcome.message])))
+
+    def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
+        if self.result is None:  # a fault of the kit, so its traceback matters
+            return super().repr_failure(excinfo, style)
+        return "\n".join(line.text for line in report.details(self.result))
+
+    def reportinfo(self) -> tuple[Path, int | None, str]:
+        return self.path, None, f"{self.name} (exercise)"
+
+
+class Tutor:
+    """The hooks that matter only in a run that checks exercises."""
+
+    def __init__(self, config: pytest.Config, launcher: LocalLauncher) -> None:
+        self.config = config
+        self.works: dict[Path, Work] = {}
+        self.results: dict[str, Result] = {}
+        self.runner = LocalRunner(launcher, post_mortem=config.getoption("usepdb", False))
+
+    def work(self, folder: Path) -> Work:
+        if folder not in self.works:
+            marker = Checker(full=self.config.getoption("--full", False), runner=self.runner)
+            self.works[folder] = Workspace(folder).work(marker)
+        return self.works[folder]
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtestloop(self) -> None:
+        if self.config.getoption("--full", False) and (
+            terminal := self.config.pluginmanager.get_plugin("terminalreporter")
+        ):
+            terminal.write_line(report.FULL)
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_makereport(self, item: pytest.Item) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+        outcome = yield
+        if isinstance(item, ExerciseItem) and item.result and outcome.when == "call":
+            # It travels with the report, which pytest-xdist sends to another process.
+            vars(outcome)["fishbook_result"] = json.dumps(packing.pack(item.result))
+            if item.result.status in ("todo", "missing"):
+                # It fails with no exception, so that --pdb does not stop at every stub.
+                outcome.outcome = "failed"
+                outcome.longrepr = "\n".join(line.text for line in report.details(item.result))
+        return outcome
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        if packed := vars(report).get("fishbook_result"):
+            self.results[report.nodeid] = packing.unpack(json.loads(packed))
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_report_teststatus(self, report: pytest.TestReport) -> tuple[str, str, str] | None:
+        if report.when != "call" or report.nodeid not in self.results:
+            return None
+        is_todo = self.results[report.nodeid].status == "todo"
+        category, letter = ("to do", "-") if is_todo else ("passed", ".") if report.passed else ("failed", "F")
+        return (category, letter, category.upper()) if self.config.option.verbose > -2 else (category, "", "")
+
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_terminal_summary(self, terminalreporter: Any) -> Generator[None, None, None]:
+        failed = terminalreporter.stats.pop("failed", [])
+        terminalreporter.stats["failed"] = [outcome for outcome in failed if outcome.nodeid not in self.results]
+        try:
+            yield
+        finally:
+            terminalreporter.stats["failed"] = failed
+            if not failed:
+                del terminalreporter.stats["failed"]
+        if not self.results:
+            terminalreporter.write_line("No exercise was checked.")
+            return
+        results = sorted(self.results.values(), key=lambda result: result.item.order)
+        lines = []
+        for folder in dict.fromkeys(Path(result.path).parent for result in results if result.path):
+            remarks = self.work(folder).remarks(result.item for result in results) + Workspace(folder).misnamed()
+            lines += [report.Line(remark, "yellow") for remark in remarks]
+        for text, colour in [*lines, *report.course_work(results, left_out(results))]:
+            terminalreporter.write_line(text, **({colour: True} if colour else {}))

@@ -1,0 +1,20 @@
+"""The one supervisor of child processes: it starts, asks, times and ends them. See docs/confinement.md.
+
+with Launcher("package.module:prepare", setup) as launcher, launcher.start() as child:
+    reply = child.ask(request, seconds=2)
+"""
+
+from fishbook.sandbox.availability import ConfinementUnavailable, require_confinement
+from fishbook.sandbox.child import Child, ChildFailed
+from fishbook.sandbox.launcher import Launcher, LocalLauncher
+from fishbook.sandbox.limits import Limits
+
+__all__ = [
+    "Child",
+    "ChildFailed",
+    "ConfinementUnavailable",
+    "Launcher",
+    "Limits",
+    "LocalLauncher",
+    "require_confinement",
+]

@@ -1,0 +1,156 @@
+"""The caller's side of one child: send requests, keep the limits, and distrust the replies."""
+
+import json
+import math
+import signal
+import sys
+import time
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, Self
+
+from fishbook.basics import scratch
+from fishbook.sandbox.limits import MIB, Limits
+from fishbook.sandbox.pipes import Pipes
+from fishbook.sandbox.stopwatch import Stopwatch, Times
+
+TICK = 0.02  # seconds between two looks at a child that has not answered yet
+IDLE_FACTOR = 3  # a request may sleep or block for this many times its CPU allowance
+WALL_FACTOR = 100  # and may wait this many times as long for a busy processor or disk
+GRACE_SECONDS = 3  # past the limit that the child has set for one step, in which it can still stop by itself
+NO_LIMIT = Times(math.inf, math.inf, math.inf)
+
+STUCK = (
+    "Your code ran out of time, and was stopped. One call seems never to return. "
+    "Look for a huge number or array, an endless iterator, or something that waits."
+)
+
+
+class ChildFailed(Exception):
+    """The child is gone. `kind` is "time", "memory", "crash", "exit", "output", "disk" or "threads"."""
+
+    def __init__(self, kind: str, message: str) -> None:
+        super().__init__(kind, message)
+        self.kind = kind
+        self.message = message
+
+    def __str__(self) -> str:
+        return self.message
+
+
+class Child:
+    """One running child, made by `Launcher.start`. `end` kills the process and returns its exit status.
+
+    `ask` waits for one reply. A caller with more to do meanwhile uses `send`, `allow` and `listen` instead.
+    """
+
+    def __init__(self, pid: int, pipes: Pipes, end: Callable[[], int], folder: Path, limits: Limits) -> None:
+        self.pid = pid
+        self.folder = folder
+        self._pipes, self._end, self._limits = pipes, end, limits
+        self._stopwatch = Stopwatch(pid)
+        self._request_limit = self._step_limit = NO_LIMIT
+        self._given_bytes = 0
+        self._status: int | None = None
+        self._failure: ChildFailed | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    @property
+    def closed(self) -> bool:
+        return self._status is not None
+
+    def give(self, files: Mapping[str, bytes]) -> None:
+        """Put files in the child's folder, by relative path, before its first request. They use none of its limit."""
+        self._given_bytes += scratch.fill(self.folder, files)
+
+    def ask(self, request: Any, seconds: float) -> Any:
+        """Return the child's reply, or raise ChildFailed. `seconds` is the CPU time that this request may use."""
+        self.send(request)
+        self.allow(seconds)
+        while not (replies := self.listen(TICK)):
+            pass
+        return replies[0]
+
+    def send(self, request: Any) -> None:
+        if self._failure:
+            raise self._failure
+        if self.closed:
+            raise ValueError("This child is closed.")
+        self._pipes.send(json.dumps(request).encode())
+
+    def allow(self, seconds: float) -> None:
+        """Give the child this much CPU time from now on."""
+        self._stopwatch.looked_at = time.monotonic()
+        self._request_limit = self._stopwatch.times.plus(Times(seconds, IDLE_FACTOR * seconds, WALL_FACTOR * seconds))
+
+    def listen(self, seconds: float) -> list[Any]:
+        """A list of the next reply, or an empty one if none comes in this time. It may raise ChildFailed."""
+        ends_at = time.monotonic() + seconds
+        try:
+            while (left := ends_at - time.monotonic()) > 0:
+                if time.monotonic() >= self._stopwatch.looked_at + TICK:
+                    self._look()
+                line = self._pipes.receive(min(left, TICK))
+                if line is not None and (replies := self._read(line)):
+                    return replies
+        except ChildFailed as failure:
+            self._failure = failure
+            self.close()
+            raise
+        return []
+
+    def close(self) -> int:
+        """End the child, remove its scratch folder and return its exit status."""
+        if self._status is None:
+            self._status = self._end()
+            self._pipes.close()
+            scratch.remove(self.folder)
+        return self._status
+
+    def _look(self) -> None:
+        if self._request_limit == self._step_limit == NO_LIMIT:
+            return
+        self._stopwatch.look()
+        if self._stopwatch.times.exceed(self._request_limit) or self._stopwatch.times.exceed(self._step_limit):
+            raise ChildFailed("time", STUCK)
+
+    def _read(self, line: bytes) -> list[Any]:
+        if len(line) > self._limits.reply_bytes:
+            raise ChildFailed("output", f"Your code's result is larger than {self._limits.reply_bytes / MIB:g} MB.")
+        if not line.endswith(b"\n"):
+            raise self._cause_of_death()
+        try:
+            message = json.loads(line)
+        except (ValueError, RecursionError):
+            message = None
+        match message:
+            case ["step", float(seconds)]:
+                seconds += GRACE_SECONDS
+                self._step_limit = self._stopwatch.times.plus(Times(seconds, seconds, math.inf))
+                return []
+        self._has_answered(len(line))
+        match message:
+            case ["reply", reply]:
+                return [reply]
+            case ["memory"]:
+                raise ChildFailed("memory", "Your code ran out of memory. Is an array far larger than you meant?")
+            case ["crash", str(error)]:
+                raise ChildFailed("crash", f"Your code stopped Python with an error: {error[:300]}")
+        raise ChildFailed("output", "Your code gave a result that could not be read.")
+
+    def _has_answered(self, reply_bytes: int) -> None:
+        """A confined child is paused here."""
+
+    def _cause_of_death(self) -> ChildFailed:
+        status = self.close()
+        if sys.platform == "win32" and status == 3:  # how its C library ends a process on abort() or a signal
+            return ChildFailed("crash", "Python crashed while it ran your code (Aborted).")
+        if 0 <= status < 256:  # a crash is a negative signal number, or a large code on Windows
+            return ChildFailed("exit", "Your code ended Python before it gave a result. Does it call exit()?")
+        cause = signal.strsignal(-status) if status < 0 else f"code {status:#x}"
+        return ChildFailed("crash", f"Python crashed while it ran your code ({cause}).")

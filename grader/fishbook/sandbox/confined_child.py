@@ -1,0 +1,50 @@
+"""A confined child runs only while it is asked, and has limits that the kernel cannot keep for it (Linux only)."""
+
+from contextlib import suppress
+from functools import cached_property
+from typing import Any
+
+import psutil
+
+from fishbook.basics import scratch
+from fishbook.sandbox.child import Child, ChildFailed
+from fishbook.sandbox.limits import MIB
+
+
+class ConfinedChild(Child):
+    _replied_bytes = 0
+
+    @cached_property
+    def _process(self) -> psutil.Process:
+        return psutil.Process(self.pid)
+
+    def send(self, request: Any) -> None:
+        super().send(request)
+        with suppress(psutil.Error):  # a child that has died is noticed by its pipe
+            self._process.resume()
+
+    def _has_answered(self, reply_bytes: int) -> None:
+        with suppress(psutil.Error):
+            self._process.suspend()  # nobody watches it between requests, so it must not run
+        self._check_use()
+        self._replied_bytes += reply_bytes
+
+    def _look(self) -> None:
+        super()._look()
+        self._check_use()
+
+    def _check_use(self) -> None:
+        limits = self._limits
+        try:
+            threads, written = self._process.num_threads(), self._process.io_counters().write_chars
+        except psutil.Error:
+            raise self._cause_of_death() from None
+        if threads > limits.threads:
+            raise ChildFailed("threads", f"Your code started more than {limits.threads} threads and was stopped.")
+        # Counting writes catches deleted files that are still open. A reply on its way is not held against it.
+        written -= self._replied_bytes + limits.reply_bytes
+        room = limits.scratch_bytes + self._given_bytes
+        if written > limits.scratch_bytes or scratch.is_larger_than(self.folder, room):
+            raise ChildFailed(
+                "disk", f"Your code wrote too many files, or wrote or printed over {limits.scratch_bytes / MIB:g} MB."
+            )

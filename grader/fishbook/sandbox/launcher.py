@@ -1,0 +1,212 @@
+"""Start children: for other people's code with `Launcher`, and for the user's own with `LocalLauncher`."""
+
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import warnings
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import asdict
+from pathlib import Path
+from typing import IO, Any, Self
+
+from fishbook.basics import scratch
+from fishbook.sandbox import unconfined
+from fishbook.sandbox.availability import require_confinement
+from fishbook.sandbox.child import Child
+from fishbook.sandbox.environment import local_environment, template_environment
+from fishbook.sandbox.limits import Limits
+from fishbook.sandbox.pipes import Pipes
+from fishbook.sandbox.tether import tether
+from fishbook.basics.errors import FishbookError
+
+Started = tuple[IO[bytes], IO[bytes], Callable[[], int]]  # the pipe to a child, the pipe from it, and how to end it
+
+CAN_FORK = sys.platform == "linux"  # on macOS, the system's own libraries do not survive a fork
+
+
+class _Launcher:
+    """A source of children. `entry` is "module:function"; `function(setup)` returns what answers each request."""
+
+    def __init__(self, plan: dict[str, Any], environment: dict[str, str], limits: Limits, confined: bool) -> None:
+        self._plan, self._environment, self._limits, self._confined = plan, environment, limits, confined
+        self._children: list[Child] = []
+        self._process: subprocess.Popen[bytes] | None = None  # the template, or the next child while it loads
+        self._made_folder: Path | None = None
+
+    @property
+    def _folder(self) -> Path:
+        """Made only once a process needs it."""
+        if self._made_folder is None:
+            self._made_folder = Path(tempfile.mkdtemp(prefix="fishbook-"))
+            (self._made_folder / "plan.json").write_text(json.dumps(self._plan), encoding="utf-8")
+        return self._made_folder
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def start(self) -> Child:
+        """Return a new child that is ready for its first request."""
+        folder = Path(tempfile.mkdtemp(dir=self._folder))
+        requests, replies, end = self._start_in(folder)
+        try:
+            # The child says who it is, since on Windows a virtual environment's python.exe is only a go-between.
+            if not (greeting := replies.readline()):
+                log = (self._folder / "log").read_text(encoding="utf-8", errors="replace")
+                raise FishbookError(f"The process that runs the checks could not start.\n{log[-2000:]}".strip())
+        except BaseException:
+            end()
+            with suppress(OSError), replies:
+                requests.close()
+            raise
+        child = self._supervise(int(greeting), Pipes(requests, replies, self._limits.reply_bytes), end, folder)
+        self._children = [other for other in self._children if not other.closed] + [child]
+        return child
+
+    def close(self) -> None:
+        """End every process of this launcher and remove its folder."""
+        for child in self._children:
+            child.close()
+        if self._process:
+            self._process.terminate()
+            self._process.communicate()
+            self._process = None
+        if self._made_folder:
+            scratch.remove(self._made_folder)
+
+    def _start_in(self, folder: Path) -> Started:
+        """Use the process that is already loading, if there is one."""
+        process, self._process = self._process or self._run_python("unconfined"), None
+        assert process.stdin and process.stdout
+        with suppress(OSError):
+            process.stdin.write(folder.name.encode() + b"\n")
+            process.stdin.flush()
+
+        def end() -> int:
+            process.kill()
+            return process.wait()
+
+        return process.stdin, process.stdout, end
+
+    def _supervise(self, pid: int, pipes: Pipes, end: Callable[[], int], folder: Path) -> Child:
+        if self._confined:
+            from fishbook.sandbox.confined_child import ConfinedChild
+
+            return ConfinedChild(pid, pipes, end, folder, self._limits)
+        end_tethered = tether(pid, self._folder)
+
+        def end_all() -> int:
+            end_tethered()
+            return end()
+
+        return Child(pid, pipes, end_all, folder, self._limits)
+
+    def _run_python(
+        self, module: str, stdin: int = subprocess.PIPE, stdout: int = subprocess.PIPE
+    ) -> subprocess.Popen[bytes]:
+        with (self._folder / "log").open("ab") as log:
+            return subprocess.Popen(
+                [sys.executable, "-P", "-m", f"fishbook.sandbox.{module}"],
+                stdin=stdin,
+                stdout=stdout,
+                stderr=log,
+                cwd=self._folder,
+                env=self._environment,
+                # Away from the terminal and its Ctrl+C. Each system heeds one of these two.
+                start_new_session=True,
+                creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+            )
+
+
+class Launcher(_Launcher):
+    """Each child works in its scratch folder. A confined one is a fork of a clean template process.
+
+    The home, current and temporary folders and the paths in `private` stay closed even if they lie inside one of
+    Python's own folders. Children can see `setup`, so it must hold no secret.
+    """
+
+    def __init__(
+        self,
+        entry: str,
+        setup: Any,
+        *,
+        confined: bool = True,
+        limits: Limits = Limits(),  # noqa: B008 (it is frozen)
+        private: Iterable[str | Path] = (),
+    ) -> None:
+        if confined:
+            require_confinement("pass confined=False")
+        always = (os.path.expanduser("~"), os.curdir, tempfile.gettempdir())
+        closed = [os.path.realpath(path) for path in (*always, *private)]
+        plan = {"entry": entry, "setup": setup, "limits": asdict(limits), "private": closed, "caller": os.getpid()}
+        super().__init__(plan, template_environment(), limits, confined)
+        if confined:
+            self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+            with theirs:
+                self._process = self._run_python("template", stdin=theirs.fileno(), stdout=subprocess.DEVNULL)
+        else:
+            self._process = self._run_python("unconfined")
+
+    def close(self) -> None:
+        super().close()
+        if self._confined:
+            self._control.close()
+
+    def _start_in(self, folder: Path) -> Started:
+        if not self._confined:
+            started = super()._start_in(folder)
+            self._process = self._run_python("unconfined")  # the next one loads meanwhile
+            return started
+
+        (their_requests, requests), (replies, their_replies) = os.pipe(), os.pipe()
+        with suppress(OSError):  # a dead template shows as a child that never greets us
+            socket.send_fds(self._control, [b"start " + folder.name.encode()], [their_requests, their_replies])
+        os.close(their_requests)
+        os.close(their_replies)
+
+        def end() -> int:
+            with suppress(OSError, ValueError):
+                self._control.send(b"end " + folder.name.encode())
+                return int(self._control.recv(64))
+            return -signal.SIGKILL  # the template is dead, and the kernel has killed its children
+
+        return open(requests, "wb"), open(replies, "rb"), end
+
+
+class LocalLauncher(_Launcher):
+    """Each child keeps the user's folder and environment, and can read the user's files.
+
+    On Linux it is a fork of this process. Elsewhere the first one starts loading at once, so make the launcher early.
+    """
+
+    def __init__(self, entry: str = "fishbook.sandbox.own_code:get_ready") -> None:
+        plan = {"entry": entry, "setup": None, "stay_in": os.getcwd()}
+        super().__init__(plan, local_environment(), Limits(), confined=False)
+        if not CAN_FORK:
+            with suppress(OSError):  # `start` tries again, if a child is ever needed
+                self._process = self._run_python("unconfined")
+
+    def _start_in(self, folder: Path) -> Started:
+        if not CAN_FORK:
+            return super()._start_in(folder)
+
+        (their_requests, requests), (replies, their_replies) = os.pipe(), os.pipe()
+        # Python warns of other threads. They are NumPy's and pytest's, and hold no lock that the child needs.
+        with (self._folder / "log").open("ab") as log, warnings.catch_warnings(action="ignore"):
+            if (pid := os.fork()) == 0:
+                unconfined.carry_on_as_child(self._plan, folder, their_requests, their_replies, log.fileno())
+        os.close(their_requests)
+        os.close(their_replies)
+
+        def end() -> int:
+            os.kill(pid, signal.SIGKILL)
+            return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+
+        return open(requests, "wb"), open(replies, "rb"), end

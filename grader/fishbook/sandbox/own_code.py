@@ -1,0 +1,83 @@
+"""Probe the user's own code in a child, so that a hang or a crash costs one exercise and Ctrl-C always works."""
+
+import bdb
+import os
+import sys
+from collections.abc import Callable
+from typing import Any, NoReturn
+
+from fishbook.sandbox.running import backstop, lost, observations_in, run_watched
+from fishbook.sandbox import Child, ChildFailed, LocalLauncher
+from fishbook.engine.load.clock import debugging, skip_breakpoints
+from fishbook.engine.load.files import CodeFiles
+from fishbook.engine.run.observation import Observation
+from fishbook.engine.run.runner import Request, run_here
+from fishbook.basics.errors import FishbookError
+
+
+class LocalRunner:
+    """A debugger needs the code in this process, so a request that meets one runs here instead.
+
+    `launcher` is a `LocalLauncher()`. `post_mortem` is for pytest's --pdb.
+    """
+
+    def __init__(self, launcher: LocalLauncher, can_debug: bool = True, post_mortem: bool = False) -> None:
+        self._launcher = launcher
+        self._can_debug = can_debug
+        self._post_mortem = post_mortem
+        self._child: Child | None = None
+        self.latest: str | None = None  # the exercise that was probed last
+
+    def __call__(self, code_files: CodeFiles, request: Request) -> list[Observation]:
+        self.latest = request.exercise
+        if self._can_debug and debugging():
+            return run_here(code_files, request)
+        if self._child is None or self._child.closed:
+            try:
+                self._child = self._launcher.start()
+            except OSError:  # a full disk, for one, should not keep a learner from a verdict
+                return run_here(code_files, request)
+        try:
+            reply = self._child.ask({"request": request, "can_debug": self._can_debug}, backstop(request))
+            if "error" in reply:
+                raise FishbookError(reply["error"])
+            if "breakpoint" in reply:
+                return run_here(code_files, request)
+            observations = observations_in(reply["seen"], request, self._child)
+        except ChildFailed as failure:
+            return lost(request, failure)
+        if self._post_mortem and any(seen.crash for seen in observations):
+            return run_here(code_files, request)
+        return observations
+
+
+class Breakpoint(KeyboardInterrupt):
+    """The engine lets a KeyboardInterrupt through."""
+
+
+def get_ready(_setup: None) -> Callable[[Any], Any]:
+    """Runs in the child."""
+    code_files = CodeFiles()
+    met_breakpoint = False
+
+    def on_breakpoint(*_: object, **__: object) -> NoReturn:
+        nonlocal met_breakpoint
+        met_breakpoint = True  # the code may catch what is raised
+        raise Breakpoint
+
+    def answer(message: Any) -> Any:
+        nonlocal met_breakpoint
+        met_breakpoint = False
+        sys.breakpointhook = on_breakpoint
+        if not message["can_debug"] or os.environ.get("PYTHONBREAKPOINT") == "0":
+            skip_breakpoints()
+        bdb.Bdb.set_trace = sys.breakpointhook  # type: ignore[method-assign]  # for ipdb and its like
+        try:
+            seen = [observation.to_json() for observation in run_watched(code_files, Request(*message["request"]))]
+        except Breakpoint:
+            return {"breakpoint": True}
+        except FishbookError as error:
+            return {"error": str(error)}
+        return {"breakpoint": True} if met_breakpoint else {"seen": seen}
+
+    return answer

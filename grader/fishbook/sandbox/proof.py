@@ -1,0 +1,103 @@
+"""Try a child on known answers before anyone is graded. A sandbox can be there and yet open too little or too much."""
+
+import importlib
+import importlib.util
+import os
+import socket
+import tempfile
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from fishbook.book import mnist
+from fishbook.basics import paths
+from fishbook.sandbox import Child, ChildFailed, readable
+from fishbook.engine.work import Work
+from fishbook.basics.errors import FishbookError
+
+SECONDS = 30
+GIVEN = "data/given.txt"
+PACKAGES = ("numpy", "matplotlib", "scipy")
+LATE_IMPORTS = ("colorsys", "cmath", "numpy.fft")  # which nothing has loaded before the child starts
+
+
+def prove_surroundings(child: Child, private: Sequence[Path], confined: bool) -> None:
+    child.give({GIVEN: b"given"})
+    with tempfile.TemporaryDirectory() as folder:
+        (secret := Path(folder, "secret")).write_text("secret")
+        walls = {"secret": str(secret), "private": [os.path.abspath(path) for path in private]} if confined else None
+        try:
+            faults = child.ask({"proof": walls}, SECONDS)
+        except ChildFailed as failure:
+            faults = [f"a trial run failed ({failure})"]
+    if faults:
+        raise _refusal(faults)
+
+
+def prove_known_answer(work: Work) -> None:
+    """`work` holds the solutions."""
+    result = work.result(work.items[0])
+    if result.status != "passed":
+        reason = next((check.message for check in result.checks if not check.passed), result.status)
+        raise _refusal([f"the solution of {result.item.id} does not pass ({reason})"])
+
+
+def _refusal(faults: list[str]) -> FishbookError:
+    return FishbookError(
+        "Nobody was graded, because the sandbox does not work properly on this computer:\n"
+        + "".join(f"  - {fault}\n" for fault in faults[:5])
+        + "Keep Python, fishbook and the temporary folder on a local disk, and outside the students' work.\n"
+        "Under WSL 2, that means below your Linux home, and not below /mnt/c."
+    )
+
+
+class Trial:
+    """The child's side. It is made before the child is confined, while it can still see what is installed."""
+
+    def __init__(self) -> None:
+        specs = map(importlib.util.find_spec, PACKAGES)
+        self._files = [Path(spec.origin) for spec in specs if spec and spec.origin]
+        for folder in map(Path, readable.import_folders()):  # each may lie on another disk
+            if (sample := next(folder.glob("*.dist-info/METADATA"), None)) and not sample.is_symlink():
+                self._files.append(sample)
+        self._files += [Path(__file__), paths.SOLUTIONS / paths.WORKSPACE_FILE]
+
+    def faults(self, walls: Any) -> list[str]:
+        needs: dict[str, Callable[[], object]] = {
+            **{f"read {path}": partial(_read, path) for path in self._files},
+            **{f"import {name}": partial(importlib.import_module, name) for name in LATE_IMPORTS},
+            f"read the data in {paths.DATASETS}": mnist.load_weights,
+            f"use its scratch folder in {Path.cwd().parents[1]}": _use_scratch,
+        }
+        faults = [f"a right answer cannot {what}" for what, action in needs.items() if not _works(action)]
+        if walls:
+            closed: dict[str, Callable[[], object]] = {
+                **{f"read {path}": partial(_read, Path(path)) for path in walls["private"]},
+                "read your files": partial(_read, Path(walls["secret"])),
+                "change your files": partial(Path(walls["secret"]).write_text, "changed"),
+                "open a socket": lambda: socket.socket().close(),
+            }
+            faults += [f"students' code can {what}" for what, action in closed.items() if _works(action)]
+        return faults
+
+
+def _works(action: Callable[[], object]) -> bool:
+    try:
+        action()
+    except (OSError, ImportError, FishbookError):
+        return False
+    return True
+
+
+def _read(path: Path) -> None:
+    if path.is_dir():
+        os.listdir(path)
+    else:
+        path.open("rb").close()
+
+
+def _use_scratch() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "copy").write_bytes(Path(GIVEN).read_bytes())
+        Path(folder, "copy").read_bytes()

@@ -1,0 +1,152 @@
+"""Who is in the class, and where each student's work lies."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from fishbook.submissions import lms
+from fishbook.submissions.claims import ID_COLUMNS, Claim
+from fishbook.submissions.items import Item, OnDisk, Refused
+from fishbook.submissions.layout import Known, by_entry, class_folder, may_be_a_class
+from fishbook.submissions.names import distinct, is_garbled, slugs, some
+from fishbook.submissions.zips import open_source
+from fishbook.basics.errors import FishbookError
+from fishbook.workspace.folders import is_code
+
+MAX_STUDENTS = 20_000
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where a file or folder of a student lies in the source."""
+
+    keys: tuple[str, ...]
+    path: str
+    is_receipt: bool
+
+
+@dataclass(frozen=True)
+class Student:
+    name: str
+    slug: str
+    lms_columns: dict[str, str] = field(hash=False)
+    late: bool
+    maybe_ids: tuple[str, ...] = ()  # Numbers that may be their id, where `lms_columns` has none.
+    source: Path = Path()
+    name_encoding: str = "utf-8"
+    places: tuple[Place, ...] = ()  # Empty for a student who is known only from an earlier run.
+
+    @property
+    def lms(self) -> str:
+        return next((lms for lms, column in ID_COLUMNS.items() if column in self.lms_columns), "")
+
+    @property
+    def lms_id(self) -> str:
+        """What Canvas, Moodle or Blackboard knows the student by."""
+        return self.lms_columns[ID_COLUMNS[self.lms]] if self.lms else ""
+
+    @property
+    def number(self) -> str:
+        """What tells them from a namesake."""
+        if self.lms == "Moodle":
+            return self.lms_id.removeprefix("Participant ") or "".join(self.maybe_ids)
+        return self.lms_id
+
+    @property
+    def plain_name(self) -> str:
+        return self.name.removesuffix(f" ({self.number})")
+
+
+@dataclass(frozen=True)
+class Roster:
+    students: list[Student]
+    flags: list[str]
+    layout: str  # "Canvas", "Moodle", "Blackboard", "nbgrader" or "folder"
+    is_one_student: bool = False  # The source itself is a student's work.
+
+
+def read_roster(
+    source: Path, name_encoding: str = "utf-8", out: Path | None = None, known: Known | None = None
+) -> Roster:
+    """List the students in a folder or a zip.
+
+    `name_encoding` is that of the names in zips that do not state theirs, such as "gbk" or "cp932".
+    `out` is the folder for the results: where it lies inside `source`, it is not taken for a student.
+    """
+    if not source.exists():
+        raise FishbookError(f"{source} does not exist.")
+    try:
+        b"a".decode(name_encoding)
+    except (LookupError, UnicodeError) as error:
+        raise FishbookError(f"{name_encoding} is not an encoding of file names. Try gbk, cp932 or big5.") from error
+    resolved, known = source.resolve(), known or Known()
+    if resolved.is_file() and is_code(resolved.name):
+        return _one_student(resolved, (), name_encoding)
+    try:
+        found = class_folder(open_source(resolved, name_encoding), out and out.resolve(), known)
+    except Refused as cause:
+        raise FishbookError(f"{source} cannot be read ({cause}).") from cause
+    keys, items = found.keys, found.items
+    if found.is_one_student:
+        return _one_student(resolved, keys, name_encoding)
+
+    layout, claims = lms.recognise(items) or by_entry(items)
+    owners: dict[tuple[str, str], list[Claim]] = defaultdict(list)
+    for claim in sorted(claims, key=lambda claim: (claim.name, claim.id)):
+        owners[claim.name, claim.id].append(claim)
+    claimed = {claim.item for claim in claims}
+    strays = [item for item in items if item not in claimed]
+    if not owners:
+        holds = f"only {some([item.name for item in strays], 5)}" if strays else "nothing"
+        raise FishbookError(f"{source} has no students: it holds {holds}. Each needs a folder, zip, .py or notebook.")
+    if len(owners) > MAX_STUDENTS:
+        raise FishbookError(f"{source} has {len(owners):,} students, and the limit is {MAX_STUDENTS:,}.")
+
+    namesakes = Counter(name for name, _ in owners)
+    names = distinct([f"{name} ({id_})" if namesakes[name] > 1 and id_ else name for name, id_ in owners])
+    slug = slugs(names)
+    students = []
+    for name, own in zip(names, owners.values(), strict=True):
+        places = tuple(Place((*keys, claim.item.key), claim.path, claim.is_receipt) for claim in own)
+        late = any(claim.late for claim in own)
+        students.append(
+            Student(name, slug[name], own[0].columns, late, own[0].maybe_ids, resolved, name_encoding, places)
+        )
+    wrapper = keys[-1] if keys and keys[-1] != "submitted" else ""
+    flags = _flags(strays, names, layout, claims, wrapper)
+    if layout == "folder" and len(claims) == 1 and not known.students and may_be_a_class(claims[0].item):
+        flags.append(f"{names[0]} was read as one student. If it holds the whole class, grade it directly.")
+    return Roster(students, flags, layout)
+
+
+def _one_student(source: Path, keys: tuple[str, ...], name_encoding: str) -> Roster:
+    """They are named after the folder that wraps their work, or else after the source, as an entry of a class is."""
+    item = OnDisk(source)
+    layout, claims = lms.recognise([item]) or by_entry([item])
+    claim = claims[0] if claims else Claim(item, item.name, item.name)
+    name = keys[-1] if keys and layout in ("folder", "nbgrader") else claim.name
+    if item.is_folder or is_code(item.name):  # these are opened from the folder that holds them
+        source, place = source.parent, Place((item.key, *keys), claim.path, False)
+    else:
+        place = Place(keys, "", False)
+    slug = slugs([name])[name]
+    student = Student(name, slug, claim.columns, claim.late, claim.maybe_ids, source, name_encoding, (place,))
+    return Roster([student], [], layout, is_one_student=True)
+
+
+def _flags(strays: list[Item], names: list[str], layout: str, claims: list[Claim], wrapper: str) -> list[str]:
+    unknown = "not a student's folder, zip or code" if layout in ("folder", "nbgrader") else f"not named by {layout}"
+    flags = [f"{item.name} was given to no student ({item.refusal or unknown})." for item in strays]
+    if garbled := list(filter(is_garbled, names)):
+        flags.append(
+            f"Some names are garbled, though the work is graded: {some(garbled, 3)}. For a zip made on Windows, add "
+            "--name-encoding gbk (simplified Chinese), big5 (traditional Chinese) or cp932 (Japanese)."
+        )
+    if layout == "folder" and wrapper and not any(claim.item.is_folder or claim.item.is_zip for claim in claims):
+        flags.append(
+            f"Each file in {wrapper} was read as one student. If {wrapper} is itself one student, unzip it into a "
+            "folder of students and grade that."
+        )
+    if layout == "Canvas" and len(claims) > 1 and len({claim.name for claim in claims}) == 1:
+        flags.append(f"By Canvas's naming, every file is from {claims[0].name}. If not, give each student a folder.")
+    return flags

@@ -1,0 +1,150 @@
+"""A zip, seen as a folder."""
+
+import io
+import re
+import stat
+import zipfile
+import zlib
+from collections import defaultdict
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from functools import cached_property, lru_cache, partial
+from pathlib import Path
+from typing import BinaryIO
+
+from fishbook.submissions.items import LINK, MB, Item, OnDisk, Refused
+from fishbook.submissions.names import distinct, is_garbled, readable
+
+MAX_CLASS_LISTING = 200 * MB  # A zip's list of contents takes about 150 bytes a file.
+MAX_STUDENT_LISTING = 20 * MB
+
+_ENCRYPTED, _UTF8_NAME = 0x1, 0x800
+_DAMAGED = "damaged inside the zip"
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, OverflowError, OSError, NotImplementedError)
+
+Opener = Callable[[], AbstractContextManager[BinaryIO]]
+Entry = tuple[str, zipfile.ZipInfo]  # The path below some folder of the zip, and what lies there.
+
+
+def open_source(source: Path, encoding: str) -> Item:
+    """The class's folder or zip. A zip's list of contents is read once in each process, or inherited by a fork."""
+    item = OnDisk(source)
+    if item.refusal:
+        raise Refused(item.refusal)
+    return item if item.is_folder else _class_zip(source, encoding, item.size, source.stat().st_mtime_ns)
+
+
+@lru_cache(maxsize=1)
+def _class_zip(source: Path, encoding: str, *version: int) -> Item:
+    return open_zip(OnDisk(source), encoding, MAX_CLASS_LISTING)
+
+
+def open_zip(item: Item, encoding: str, max_listing: int = MAX_STUDENT_LISTING) -> "ZipFolder":
+    """`encoding` is that of the names which the zip does not mark as UTF-8."""
+    file = _Reopened(item.open if isinstance(item, OnDisk) else partial(io.BytesIO, item.read()), max_listing)
+    try:
+        archive = zipfile.ZipFile(file)
+    except _ZIP_ERRORS as error:
+        raise Refused("damaged, or not a zip file") from error
+    file.max_listing = None
+    return ZipFolder(item.name, archive, [(_path(info, encoding), info) for info in archive.infolist()])
+
+
+def _path(info: zipfile.ZipInfo, encoding: str) -> str:
+    path = info.orig_filename
+    if not info.flag_bits & _UTF8_NAME:
+        # With zipfile's own `metadata_encoding`, one name in another encoding would cost the whole zip.
+        path = path.encode("cp437").decode(encoding, "surrogateescape")
+    # Some Windows tools separate folders by backslashes, but in a garbled name that byte is half of a character.
+    return readable(path if is_garbled(readable(path)) else path.replace("\\", "/"))
+
+
+class ZipFolder(Item):
+    is_folder = True
+
+    def __init__(self, name: str, archive: zipfile.ZipFile, entries: list[Entry]) -> None:
+        self.key = self.name = name
+        self.archive, self.entries = archive, entries
+
+    @cached_property
+    def _children(self) -> dict[str, Item]:
+        below: dict[str, list[Entry]] = defaultdict(list)
+        files: list[Item] = []
+        for path, info in self.entries:
+            path = re.sub(r"^(\./+)+", "", path)
+            first, slash, rest = path.partition("/")
+            if slash and first not in ("", "..") and not re.fullmatch("[A-Za-z]:", first):
+                below[first].append((rest.lstrip("/"), info))
+            elif path.strip("/"):
+                files.append(ZipMember(path, self.archive, info))
+        items = [ZipFolder(name, self.archive, entries) for name, entries in below.items()] + files
+        for item, key in zip(items, distinct([item.name for item in items]), strict=True):  # A zip can repeat a name.
+            item.key = key
+        return {item.key: item for item in sorted(items, key=lambda item: item.key)}
+
+    def children(self) -> list[Item]:
+        return list(self._children.values())
+
+    def child(self, key: str) -> Item | None:
+        return self._children.get(key)
+
+
+class ZipMember(Item):
+    def __init__(self, name: str, archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> None:
+        self.key = self.name = name
+        self.archive, self.info, self.size = archive, info, info.file_size
+        self.points_outside = "/" in name or name == ".."
+        if self.points_outside:
+            self.refusal = "its path points outside its folder"
+        elif stat.S_ISLNK(info.external_attr >> 16 & 0xFFFF):
+            self.refusal = LINK
+        elif info.flag_bits & _ENCRYPTED:
+            self.refusal = "locked with a password"
+        elif info.compress_size > 2 * info.file_size + 1024:
+            self.refusal = _DAMAGED
+        elif info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            # zipfile unpacks the other methods with no bound on memory, or not at all.
+            self.refusal = "packed by a method other than the usual Deflate"
+
+    def read(self) -> bytes:
+        if self.refusal:
+            raise Refused(self.refusal)
+        try:
+            with self.archive.open(self.info) as file:
+                return file.read(self.size + 1)  # A bare read() would unpack all of a bomb that lies about its size.
+        except _ZIP_ERRORS as error:
+            raise Refused(_DAMAGED) from error
+
+
+class _Reopened(io.RawIOBase):
+    """A file that is open only during a read.
+
+    So forked workers share no file position, and a child that runs a student's code inherits no handle on the class.
+    """
+
+    def __init__(self, opener: Opener, max_listing: int) -> None:
+        self.opener, self.position = opener, 0
+        self.max_listing: int | None = max_listing  # While it is set, zipfile's one large read is the list of contents.
+
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        if whence == io.SEEK_END:
+            with self.opener() as file:
+                offset += file.seek(0, io.SEEK_END)
+        elif whence == io.SEEK_CUR:
+            offset += self.position
+        if offset < 0:
+            raise OSError("before the start of the file")
+        self.position = offset
+        return offset
+
+    def read(self, size: int = -1) -> bytes:
+        if self.max_listing and size > self.max_listing:
+            raise Refused(f"too many files: the zip's list of contents is over {self.max_listing // MB} MB")
+        with self.opener() as file:
+            file.seek(self.position)
+            data = file.read(size)
+        self.position += len(data)
+        return data

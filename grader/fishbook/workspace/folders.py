@@ -1,0 +1,45 @@
+"""Which files in a folder are someone's work, and which only came along with it."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+CODE_SUFFIXES = (".py", ".ipynb")
+
+_CLUTTER = {"__macosx", "__pycache__", "site-packages", "node_modules", "thumbs.db", "desktop.ini"}
+_ENVIRONMENT_PARTS = {"bin", "scripts", "lib", "lib64", "include", "share", "etc", "man", "pyvenv.cfg"}
+_KIT_PARTS = {"solutions", "grader", "datasets", "tests", "benchmarks", "docs", "start.py"}
+
+
+def is_code(name: str) -> bool:
+    return name.lower().endswith(CODE_SUFFIXES)
+
+
+def is_clutter(name: str) -> bool:
+    """Is this a file or folder that a tool or the operating system made?"""
+    return name.startswith(".") or name.lower() in _CLUTTER
+
+
+def left_out_as(name: str, beside: Callable[[str], bool]) -> str | None:
+    """What `name` is, if it is nobody's work. `beside(path)` says whether `path` exists in the same folder."""
+    if is_clutter(name):
+        return "hidden files and caches"
+    # Only the environment's own parts go: after `python -m venv .` the work lies right beside them.
+    if (name.lower() in _ENVIRONMENT_PARTS and beside("pyvenv.cfg")) or beside(f"{name}/conda-meta"):
+        return "a virtual environment"
+    if name in _KIT_PARTS and (beside("solutions/fishbook.toml") or beside("grader/fishbook")):
+        return "the kit's own files"
+    return None
+
+
+def code_in(folder: Path) -> list[Path]:
+    """The `.py` files and notebooks below `folder` that are someone's work, sorted."""
+    found = []
+    for parent, folders, files in os.walk(folder):
+        folders[:] = _kept(parent, folders)
+        found += [Path(parent, name) for name in _kept(parent, list(filter(is_code, files)))]
+    return sorted(found)
+
+
+def _kept(parent: str, names: list[str]) -> list[str]:
+    return [name for name in names if not left_out_as(name, lambda path: os.path.exists(os.path.join(parent, path)))]

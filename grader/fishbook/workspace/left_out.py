@@ -1,0 +1,21 @@
+"""What a run did not check: it was stopped early, or was asked for only some exercises."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from fishbook.authoring import Exercise
+from fishbook.basics import paths
+from fishbook.engine import catalog
+from fishbook.engine.results import Result
+from fishbook.workspace.folder import Workspace
+
+
+def left_out(results: Sequence[Result]) -> list[Exercise]:
+    """The other exercises of these results' workspaces and course notebooks."""
+    chapters = {result.item.chapter for result in results}
+    for folder in {Path(result.path).parent for result in results if result.path and result.cell is None}:
+        if (folder / paths.WORKSPACE_FILE).is_file():
+            chapters.update(Workspace(folder).chapters)
+    checked = {result.item for result in results}
+    in_order = sorted(chapters, key=lambda chapter: chapter.id)
+    return [exercise for exercise in catalog.exercises(in_order) if exercise not in checked]
