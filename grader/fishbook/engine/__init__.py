@@ -8,6 +8,7 @@ from fishbook.engine.checker import Checker
 from fishbook.engine.load.clock import debugging, skip_breakpoints
 from fishbook.engine.load.files import CodeFiles
 from fishbook.engine.load.source import Definition, Source
+from fishbook.engine.own_code import running_own_code
 from fishbook.engine.packing import pack_result, unpack_result
 from fishbook.engine.results import CheckResult, Result, results_json
 from fishbook.engine.run.observation import Observation
@@ -31,6 +32,7 @@ __all__ = [
     "pack_result",
     "results_json",
     "run_here",
+    "running_own_code",
     "skip_breakpoints",
     "unpack_result",
 ]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from fishbook.authoring import Cause
+from fishbook.authoring import Cause, Words
 from fishbook.basics.words import Place
 from fishbook.engine.run import plain
 from fishbook.engine.run.subject import Call
@@ -29,6 +29,12 @@ class Observation:
     # These two never leave the process that made them.
     calls: list[Call] = field(default_factory=list)
     exception: BaseException | None = None
+
+    @classmethod
+    def stopped(cls, kind: str, words: Words) -> "Observation":
+        """For a request that ended its child. `kind` is time, memory, exit, crash, output, disk or threads."""
+        name = {"time": "endless-loop", "memory": "out-of-memory", "exit": "calls-exit"}.get(kind, "python-crashed")
+        return cls(crash=Crash(Cause(name, words), "OutOfTime" if kind == "time" else ""))
 
     def to_json(self) -> list[Any]:
         crash = self.crash and [
