@@ -64,7 +64,7 @@ def perceptron(name: str) -> Exercise:
         return {"points": np.array(points), "results": [gate(x1, x2) for x1, x2 in points]}
 
     message = f"The truth table is right, but this is logic, or a table, and not a perceptron. {NOT_A_PERCEPTRON}"
-    exercise.gap("not-a-perceptron", message, passes=[exercise.checks[0].probe], fails=any_numbers)
+    exercise.gap("not-a-perceptron", message, passes=[exercise.checks[0]], fails=any_numbers)
     return exercise
 
 
@@ -119,6 +119,6 @@ def from_perceptrons(XOR: Subject, rng: Generator) -> Any:
 XOR.gap(
     "not-from-perceptrons",
     "The truth table is right, but it does not come from perceptrons. Which gates can you combine?",
-    passes=[XOR.checks[0].probe],
+    passes=[XOR.checks[0]],
     fails=from_perceptrons,
 )
