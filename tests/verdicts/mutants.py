@@ -3,7 +3,7 @@
     python tests/verdicts/mutants.py [CHAPTERS]
 
 A mutant that passes must be listed in survivors/, with the reason why it is still a right answer. One that only breaks
-what the docstring does not ask for needs no listing if it earns a note.
+what the docstring does not ask for needs no listing if it earns a note that the solution itself does not.
 """
 
 import ast
@@ -11,6 +11,7 @@ import copy
 import sys
 import tomllib
 from collections import Counter
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,7 +19,6 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from kit import CATALOG, mark_as
 
-from fishbook.engine import items_of
 from fishbook.engine.diagnose import wrong_answers
 
 OPERATORS = [
@@ -114,7 +114,8 @@ def _replacements(node, words):
             yield from (kind() for kind in _others(type(node), OPERATORS))
         case ast.BinOp(left, operator, right):
             yield from (left, right)
-            yield from [_with(node, left=right, right=left)] * (not isinstance(operator, ast.Add | ast.Mult))
+            if not isinstance(operator, ast.Add | ast.Mult):
+                yield _with(node, left=right, right=left)
         case ast.UnaryOp(_, operand):
             yield operand
         case ast.AugAssign(target, operator, value):
@@ -124,17 +125,20 @@ def _replacements(node, words):
             yield ast.Constant(not value)
         case ast.Constant(int(value) | float(value)):
             yield from map(ast.Constant, (value + 1, value - 1, 0, value * 2, value * 1000))
-            yield from [ast.UnaryOp(ast.USub(), node)] * (value != 0)
+            if value != 0:
+                yield ast.UnaryOp(ast.USub(), node)
         case ast.Constant(str(text)):
             yield from map(ast.Constant, _others(text, words))
         case ast.Name(name, ast.Load()):
             yield from (_with(node, id=other) for other in _others(name, words))
         case ast.Attribute(owner, name):
             yield from (_with(node, attr=other) for other in _others(name, words))
-            yield from [owner] * (name == "T")
+            if name == "T":
+                yield owner
         case ast.Call(function, args, keywords):
             yield from args[:1]
-            yield from [function.value] if isinstance(function, ast.Attribute) else []
+            if isinstance(function, ast.Attribute):
+                yield function.value
             yield from (_with(node, keywords=[k for k in keywords if k is not gone]) for gone in keywords)
             yield from (
                 _with(node, args=[*args[:i], args[i + 1], args[i], *args[i + 2 :]]) for i in range(len(args) - 1)
@@ -155,18 +159,23 @@ def listed_survivors():
     return listed
 
 
+@cache
+def _notes_on_solution(exercise):
+    return set(mark_as(exercise, wrong_answers.reference_code(exercise)).notes)
+
+
 def fate(mutant, listed):
     result = mark_as(mutant.exercise, mutant.code)
     if result.status != "passed":
         return "failed"
-    if result.notes:
+    if set(result.notes) - _notes_on_solution(mutant.exercise):
         return "noted"
     return "listed" if (mutant.exercise.id, mutant.change) in listed else "unexplained"
 
 
 def main(selection=None):
     listed, fates, survivors = listed_survivors(), Counter(), set()
-    exercises = [exercise for exercise in items_of(CATALOG.select(selection)) if exercise in CATALOG.exercises]
+    exercises = [exercise for chapter in CATALOG.select(selection) for exercise in chapter.exercises]
     for mutant in (mutant for exercise in exercises for mutant in mutants(exercise)):
         fates[outcome := fate(mutant, listed)] += 1
         if outcome == "listed":
