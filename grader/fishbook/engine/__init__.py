@@ -14,6 +14,7 @@ from fishbook.engine.results import CheckResult, Result, results_json
 from fishbook.engine.run.observation import Observation
 from fishbook.engine.run.request import Request
 from fishbook.engine.run.runner import run_here
+from fishbook.engine.warming import warm_up
 from fishbook.engine.work import Work
 
 __all__ = [
@@ -35,4 +36,5 @@ __all__ = [
     "running_own_code",
     "skip_breakpoints",
     "unpack_result",
+    "warm_up",
 ]

@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import IO, Any, Self
 
 from fishbook.basics import scratch
+from fishbook.basics.errors import FishbookError
 from fishbook.sandbox import unconfined
 from fishbook.sandbox.availability import require_confinement
 from fishbook.sandbox.child import Child
@@ -22,7 +23,6 @@ from fishbook.sandbox.environment import local_environment, template_environment
 from fishbook.sandbox.limits import Limits
 from fishbook.sandbox.pipes import Pipes
 from fishbook.sandbox.tether import tether
-from fishbook.basics.errors import FishbookError
 
 Started = tuple[IO[bytes], IO[bytes], Callable[[], int]]  # the pipe to a child, the pipe from it, and how to end it
 
@@ -129,7 +129,8 @@ class Launcher(_Launcher):
     """Each child works in its scratch folder. A confined one is a fork of a clean template process.
 
     The home, current and temporary folders and the paths in `private` stay closed even if they lie inside one of
-    Python's own folders. Children can see `setup`, so it must hold no secret.
+    Python's own folders. Children can see `setup`, so it must hold no secret. They can read the book, and the packs
+    in the folders `packs`.
     """
 
     def __init__(
@@ -139,6 +140,7 @@ class Launcher(_Launcher):
         *,
         confined: bool = True,
         limits: Limits = Limits(),  # noqa: B008 (it is frozen)
+        packs: Iterable[Path] = (),
         private: Iterable[str | Path] = (),
     ) -> None:
         if confined:
@@ -146,6 +148,7 @@ class Launcher(_Launcher):
         always = (os.path.expanduser("~"), os.curdir, tempfile.gettempdir())
         closed = [os.path.realpath(path) for path in (*always, *private)]
         plan = {"entry": entry, "setup": setup, "limits": asdict(limits), "private": closed, "caller": os.getpid()}
+        plan["packs"] = list(map(str, packs))
         super().__init__(plan, template_environment(), limits, confined)
         if confined:
             self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)

@@ -12,10 +12,10 @@ from pathlib import Path
 import psutil
 from platformdirs import user_cache_path, user_config_path
 
-from fishbook.sandbox import availability, landlock, readable
+from fishbook.basics.paths import PACKAGE, ROOT
+from fishbook.sandbox import availability, landlock
 from fishbook.sandbox.landlock import EVERYTHING, Access, checked, libc
 from fishbook.sandbox.limits import Limits
-from fishbook.basics.paths import PACKAGE, SOLUTIONS
 
 READ = Access.READ_FILE | Access.READ_DIR
 WRITE = Access.WRITE_FILE | Access.TRUNCATE
@@ -27,18 +27,19 @@ CAPABILITY_VERSION_3 = 0x20080522
 class Lockdown:
     """Prepared once in the template, and applied in each child while it still has a single thread."""
 
-    def __init__(self, limits: Limits, private: list[Path]) -> None:
-        from fishbook.sandbox import syscalls
+    def __init__(self, limits: Limits, packs: list[Path], private: list[Path]) -> None:
+        from fishbook.sandbox import readable, syscalls
 
+        kit = readable.kit(packs)
         self._template = os.getpid()
         self._allowed_calls = syscalls.allowed_calls()
         self._signals_only_to = syscalls.signals_only_to
         sys.path[:] = readable.import_folders()
         # Have Python list its import folders now: a child cannot list one that holds a private folder.
         PathFinder.find_spec("no such module")
-        self._rules = {path: READ if path.is_dir() else Access.READ_FILE for path in readable.paths(private)}
+        self._rules = {path: READ if path.is_dir() else Access.READ_FILE for path in readable.paths(kit, private)}
         self._rules[Path(os.devnull)] = Access.READ_FILE | WRITE
-        self._needed = [path for path in (*map(Path, sys.path), *readable.KIT) if os.access(path, os.R_OK)]
+        self._needed = [path for path in (*map(Path, sys.path), *kit) if os.access(path, os.R_OK)]
         self._resources = {
             resource.RLIMIT_AS: psutil.Process().memory_info().vms + limits.memory_bytes,
             resource.RLIMIT_FSIZE: limits.file_bytes,
@@ -96,7 +97,7 @@ def _caches() -> list[Path]:
         _make(user_config_path("matplotlib"))  # Matplotlib uses no cache if it cannot make this
     if not sys.dont_write_bytecode:
         packages = [Path(folder) for folder, _, files in os.walk(PACKAGE) if "__init__.py" in files]
-        folders += [folder / "__pycache__" for folder in (*packages, SOLUTIONS)]
+        folders += [folder / "__pycache__" for folder in (*packages, ROOT / "solutions")]
     return [folder for folder in folders if _make(folder)]
 
 

@@ -4,15 +4,14 @@ import bdb
 import os
 import sys
 from collections.abc import Callable
+from functools import cache
+from pathlib import Path
 from typing import Any, NoReturn
 
-from fishbook.sandbox.running import backstop, lost, observations_in, run_watched
-from fishbook.sandbox import Child, ChildFailed, LocalLauncher
-from fishbook.engine.load.clock import debugging, skip_breakpoints
-from fishbook.engine.load.files import CodeFiles
-from fishbook.engine.run.observation import Observation
-from fishbook.engine.run.runner import Request, run_here
 from fishbook.basics.errors import FishbookError
+from fishbook.engine import Catalog, CodeFiles, Observation, Request, debugging, run_here, skip_breakpoints
+from fishbook.sandbox import Child, ChildFailed, LocalLauncher
+from fishbook.sandbox.running import backstop, lost, observations_in, run_watched
 
 
 class LocalRunner:
@@ -29,7 +28,7 @@ class LocalRunner:
         self.latest: str | None = None  # the exercise that was probed last
 
     def __call__(self, code_files: CodeFiles, request: Request) -> list[Observation]:
-        self.latest = request.exercise
+        self.latest = request.item.id
         if self._can_debug and debugging():
             return run_here(code_files, request)
         if self._child is None or self._child.closed:
@@ -37,8 +36,10 @@ class LocalRunner:
                 self._child = self._launcher.start()
             except OSError:  # a full disk, for one, should not keep a learner from a verdict
                 return run_here(code_files, request)
+        packs = [str(pack.folder) for pack in code_files.catalog.packs]
+        message = {"packs": packs, "request": request.to_json(), "can_debug": self._can_debug}
         try:
-            reply = self._child.ask({"request": request, "can_debug": self._can_debug}, backstop(request))
+            reply = self._child.ask(message, backstop(request))
             if "error" in reply:
                 raise FishbookError(reply["error"])
             if "breakpoint" in reply:
@@ -55,9 +56,13 @@ class Breakpoint(KeyboardInterrupt):
     """The engine lets a KeyboardInterrupt through."""
 
 
+@cache
+def _code_files(*packs: str) -> CodeFiles:
+    return CodeFiles(Catalog(map(Path, packs)))
+
+
 def get_ready(_setup: None) -> Callable[[Any], Any]:
     """Runs in the child."""
-    code_files = CodeFiles()
     met_breakpoint = False
 
     def on_breakpoint(*_: object, **__: object) -> NoReturn:
@@ -72,8 +77,10 @@ def get_ready(_setup: None) -> Callable[[Any], Any]:
         if not message["can_debug"] or os.environ.get("PYTHONBREAKPOINT") == "0":
             skip_breakpoints()
         bdb.Bdb.set_trace = sys.breakpointhook  # type: ignore[method-assign]  # for ipdb and its like
+        code_files = _code_files(*message["packs"])
+        request = Request.from_json(message["request"], code_files.catalog)
         try:
-            seen = [observation.to_json() for observation in run_watched(code_files, Request(*message["request"]))]
+            seen = [observation.to_json() for observation in run_watched(code_files, request)]
         except Breakpoint:
             return {"breakpoint": True}
         except FishbookError as error:

@@ -10,11 +10,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from fishbook.book import mnist
-from fishbook.basics import paths
-from fishbook.sandbox import Child, ChildFailed, readable
-from fishbook.engine.work import Work
 from fishbook.basics.errors import FishbookError
+from fishbook.engine import Catalog, Work
+from fishbook.sandbox import Child, ChildFailed, readable
 
 SECONDS = 30
 GIVEN = "data/given.txt"
@@ -39,7 +37,7 @@ def prove_known_answer(work: Work) -> None:
     """`work` holds the solutions."""
     result = work.result(work.items[0])
     if result.status != "passed":
-        reason = next((check.message for check in result.checks if not check.passed), result.status)
+        reason = next((check.cause for check in result.checks if check.cause), result.status)
         raise _refusal([f"the solution of {result.item.id} does not pass ({reason})"])
 
 
@@ -55,19 +53,20 @@ def _refusal(faults: list[str]) -> FishbookError:
 class Trial:
     """The child's side. It is made before the child is confined, while it can still see what is installed."""
 
-    def __init__(self) -> None:
+    def __init__(self, catalog: Catalog) -> None:
         specs = map(importlib.util.find_spec, PACKAGES)
         self._files = [Path(spec.origin) for spec in specs if spec and spec.origin]
         for folder in map(Path, readable.import_folders()):  # each may lie on another disk
             if (sample := next(folder.glob("*.dist-info/METADATA"), None)) and not sample.is_symlink():
                 self._files.append(sample)
-        self._files += [Path(__file__), paths.SOLUTIONS / paths.WORKSPACE_FILE]
+        self._files.append(Path(__file__))
+        self._pack_folders = [folder for pack in catalog.packs for folder in pack.folders]
 
     def faults(self, walls: Any) -> list[str]:
         needs: dict[str, Callable[[], object]] = {
             **{f"read {path}": partial(_read, path) for path in self._files},
             **{f"import {name}": partial(importlib.import_module, name) for name in LATE_IMPORTS},
-            f"read the data in {paths.DATASETS}": mnist.load_weights,
+            **{f"read the data in {folder}": partial(_read_a_file_in, folder) for folder in self._pack_folders},
             f"use its scratch folder in {Path.cwd().parents[1]}": _use_scratch,
         }
         faults = [f"a right answer cannot {what}" for what, action in needs.items() if not _works(action)]
@@ -95,6 +94,10 @@ def _read(path: Path) -> None:
         os.listdir(path)
     else:
         path.open("rb").close()
+
+
+def _read_a_file_in(folder: Path) -> None:
+    _read(next((path for path in folder.iterdir() if path.is_file()), folder))
 
 
 def _use_scratch() -> None:

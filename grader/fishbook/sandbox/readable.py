@@ -6,9 +6,9 @@ import sysconfig
 from collections.abc import Iterator
 from pathlib import Path
 
-from fishbook.basics.paths import DATASETS, PACKAGE, SOLUTIONS
+from fishbook.authoring import Pack
+from fishbook.basics.paths import BOOK, PACKAGE
 
-KIT = (PACKAGE, SOLUTIONS, DATASETS)
 SYSTEM = (
     *("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/etc/ld.so.cache"),
     *("/usr/share/fonts", "/usr/local/share/fonts", "/usr/share/matplotlib", "/etc/matplotlibrc"),
@@ -27,13 +27,19 @@ def import_folders() -> list[str]:
     ]
 
 
-def paths(private: list[Path]) -> set[Path]:
+def kit(pack_folders: list[Path]) -> list[Path]:
+    """The book is always part of it, since any code may use `fishbook.solutions` and `fishbook.load_mnist`."""
+    packs = dict.fromkeys(map(Pack.at, [BOOK, *pack_folders]))
+    return [PACKAGE, *(folder for pack in packs for folder in pack.folders)]
+
+
+def paths(kit: list[Path], private: list[Path]) -> set[Path]:
     """The files and folders to open, none of which holds a private path."""
     # These folders may hold anything else as well, so only their shared libraries are opened.
     mixed = [Path(sys.base_prefix, "lib"), Path("/usr/local/lib")]
     mixed += [Path(folder) for folder in os.environ.get("LD_LIBRARY_PATH", "").split(":") if folder]
     libraries = [path for folder in mixed for path in folder.glob("lib*.so*") if path.is_file()]
-    wanted = [*map(Path, SYSTEM), *map(Path, import_folders()), *libraries, *KIT]
+    wanted = [*map(Path, SYSTEM), *map(Path, import_folders()), *libraries, *kit]
     return {part for path in wanted if os.path.exists(path) for part in _without(path.resolve(), private)}
 
 

@@ -6,31 +6,30 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path, PurePath
 from typing import Any
 
-from fishbook.basics import paths
-from fishbook.sandbox import proof
-from fishbook.sandbox.running import backstop, lost, observations_in, run_watched
-from fishbook.sandbox import Child, ChildFailed, Launcher
-from fishbook.engine import catalog
 from fishbook.authoring import Chapter
-from fishbook.engine.load.clock import skip_breakpoints
-from fishbook.engine.load.files import CodeFiles
-from fishbook.engine.checker import Checker
-from fishbook.engine.run.observation import Observation
-from fishbook.engine.run.runner import Request, observe
-from fishbook.engine.work import Work
+from fishbook.engine import Catalog, Checker, CodeFiles, Observation, Request, Work, skip_breakpoints, warm_up
+from fishbook.sandbox import Child, ChildFailed, Launcher, proof
+from fishbook.sandbox.running import backstop, lost, observations_in, run_watched
 
 
 class StudentSandbox:
     """Use it in a `with`, for one student after another. `private` folders stay closed wherever they lie."""
 
     def __init__(
-        self, chapters: Sequence[Chapter], seed: int, confined: bool = True, private: Sequence[Path] = ()
+        self,
+        chapters: Sequence[Chapter],
+        seed: int,
+        confined: bool = True,
+        private: Sequence[Path] = (),
+        catalog: Catalog | None = None,
     ) -> None:
         self.chapters = chapters
         self.seed = seed
+        self.catalog = catalog or Catalog(chapter.pack.folder for chapter in chapters)
         self._private, self._confined = private, confined
-        setup = [chapter.id for chapter in chapters]
-        self._launcher = Launcher(f"{__name__}:get_ready", setup, confined=confined, private=private)
+        packs = [pack.folder for pack in self.catalog.packs]
+        setup = {"packs": list(map(str, packs)), "chapters": [chapter.id for chapter in chapters]}
+        self._launcher = Launcher(f"{__name__}:get_ready", setup, confined=confined, packs=packs, private=private)
 
     def __enter__(self) -> "StudentSandbox":
         """Raises a FishbookError unless the children can be trusted to give right grades."""
@@ -38,7 +37,7 @@ class StudentSandbox:
         try:
             with self._launcher.start() as child:
                 proof.prove_surroundings(child, self._private, self._confined)
-            with self.work({chapter.file_name: (paths.SOLUTIONS / chapter.file_name).read_bytes()}) as work:
+            with self.work({chapter.file_name: chapter.solution_text.encode()}) as work:
                 proof.prove_known_answer(work)
         except BaseException:
             self._launcher.close()
@@ -61,8 +60,8 @@ class StudentSandbox:
             return child
 
         with ExitStack() as children:
-            prober = _ChildRunner(files, start_child)
-            yield Work(Checker(CodeFiles(files), self.seed, runner=prober), map(PurePath, files), self.chapters)
+            checker = Checker(CodeFiles(self.catalog, files), self.seed, runner=_ChildRunner(files, start_child))
+            yield Work(checker, map(PurePath, files), self.chapters)
 
 
 class _ChildRunner:
@@ -73,7 +72,7 @@ class _ChildRunner:
         self._children: dict[int, Child] = {}
 
     def __call__(self, _code_files: CodeFiles, request: Request) -> list[Observation]:
-        message: dict[str, Any] = {"request": request}
+        message: dict[str, Any] = {"request": request.to_json()}
         child = self._children.get(request.seed)
         if child is None or child.closed:
             child = self._children[request.seed] = self._start_child()
@@ -84,25 +83,19 @@ class _ChildRunner:
             return lost(request, failure)
 
 
-def get_ready(chapter_ids: list[str]) -> Callable[[Any], Any]:
+def get_ready(setup: Any) -> Callable[[Any], Any]:
     """Runs once, in the clean process that each child is forked from. What it loads, no child has to."""
-    import fishbook.engine.diagnose.crashes  # noqa: F401
-    from fishbook.book import digits
-
-    for exercise in catalog.exercises(map(catalog.chapter, chapter_ids)):
-        if exercise.parts:
-            digits.raw_digits("train"), digits.raw_digits("t10k")
-        else:
-            observe(exercise, exercise.checks[0], 0, lambda part: part.reference)
+    catalog = Catalog(map(Path, setup["packs"]))
+    warm_up(item for item in catalog.items if item.chapter.id in setup["chapters"])
     skip_breakpoints()
-    code_files, trial = CodeFiles({}), proof.Trial()
+    code_files, trial = CodeFiles(catalog, {}), proof.Trial(catalog)
 
     def answer(message: Any) -> Any:
         nonlocal code_files
         if "proof" in message:
             return trial.faults(message["proof"])
         if "files" in message:
-            code_files = CodeFiles({name: base64.b64decode(data) for name, data in message["files"].items()})
-        return [seen.to_json() for seen in run_watched(code_files, Request(*message["request"]))]
+            code_files = CodeFiles(catalog, {name: base64.b64decode(data) for name, data in message["files"].items()})
+        return [seen.to_json() for seen in run_watched(code_files, Request.from_json(message["request"], catalog))]
 
     return answer

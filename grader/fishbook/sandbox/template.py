@@ -44,7 +44,7 @@ def main() -> None:
     silence(0)
     folder, plan = Path.cwd(), read_plan()
     handler = load_handler(plan)
-    lockdown = Lockdown(Limits(**plan["limits"]), [Path(path) for path in plan["private"]])
+    lockdown = Lockdown(Limits(**plan["limits"]), list(map(Path, plan["packs"])), list(map(Path, plan["private"])))
     gc.freeze()  # a collection in a child would otherwise copy most of the shared pages
     children: dict[str, int] = {}
     try:
