@@ -57,9 +57,9 @@ def cross_entropy_error(y: Array, t: Array) -> float:
     0.367
     """
     ### BEGIN SOLUTION
-    y = np.atleast_2d(y)
-    if np.size(t) != y.size:
-        t = np.eye(y.shape[1])[np.ravel(t)]  # labels become one-hot rows
+    y = np.atleast_2d(y)  # one sample is a batch of 1
+    if t.size != y.size:
+        t = np.eye(y.shape[1])[t]  # labels become one-hot rows
     return float(-np.sum(t * np.log(y + 1e-7)) / len(y))
     ### END SOLUTION
 
@@ -136,8 +136,6 @@ def numerical_gradient(f: Callable[[Array], float], x: Array) -> Array:
     array([24.,  9.])
     """
     ### BEGIN SOLUTION
-    if x.dtype.kind != "f":
-        x = x.astype(float)  # an integer cannot move by h
     h = 1e-4
     grad = np.zeros_like(x)
     for index in np.ndindex(x.shape):
@@ -166,7 +164,7 @@ def gradient_descent(
     array([-1.92,  2.56])
     """
     ### BEGIN SOLUTION
-    x = init_x.astype(float)  # a copy, so the caller keeps the starting point
+    x = init_x.copy()  # so that the caller keeps the starting point
     for _ in range(step_num):
         x -= lr * numerical_gradient(f, x)
     return x
@@ -272,7 +270,7 @@ class TwoLayerNet:
     def accuracy(self, x: Array, t: Array) -> float:
         """Return the share of rows, from 0 to 1, whose likeliest class is the right one."""
         ### BEGIN SOLUTION
-        labels = t.argmax(axis=1) if t.ndim == 2 else t
+        labels = t.argmax(axis=1)
         return float(np.mean(self.predict(x).argmax(axis=1) == labels))
         ### END SOLUTION
 
@@ -310,8 +308,6 @@ class TwoLayerNet:
         z1 = sigmoid(a1)
         y = softmax(z1 @ W2 + b2)
 
-        if t.ndim == 1:
-            t = np.eye(y.shape[1])[t]  # labels become one-hot rows
         da2 = (y - t) / len(x)
         da1 = (da2 @ W2.T) * sigmoid_grad(a1)
         return {"W1": x.T @ da1, "b1": da1.sum(axis=0), "W2": z1.T @ da2, "b2": da2.sum(axis=0)}

@@ -201,10 +201,8 @@ class Affine:
     def forward(self, x: Array) -> Array:
         """Return the weighted sums, shape (batch, outputs)."""
         ### BEGIN SOLUTION
-        self.x_shape = x.shape
-        self.x = x.reshape(-1, len(self.W))  # one row per sample, even if the samples are images
-        out = self.x @ self.W + self.b
-        return out[0] if x.ndim == 1 else out
+        self.x = x
+        return x @ self.W + self.b
         ### END SOLUTION
 
     def backward(self, dout: Array) -> Array:
@@ -214,10 +212,9 @@ class Affine:
         product of x transposed and dout. db is dout summed over the batch (axis 0).
         """
         ### BEGIN SOLUTION
-        dout = np.atleast_2d(dout)
         self.dW = self.x.T @ dout
         self.db = dout.sum(axis=0)
-        return (dout @ self.W.T).reshape(self.x_shape)
+        return dout @ self.W.T
         ### END SOLUTION
 
 
@@ -239,9 +236,7 @@ class SoftmaxWithLoss:
         """Return the loss: the cross-entropy error of y = softmax(x), averaged over the batch."""
         ### BEGIN SOLUTION
         self.y = softmax(x)
-        if np.size(t) != x.size:
-            t = np.eye(x.shape[-1])[t]  # labels become one-hot rows
-        self.t = t.reshape(x.shape)
+        self.t = t
         return cross_entropy_error(self.y, self.t)
         ### END SOLUTION
 
@@ -251,7 +246,7 @@ class SoftmaxWithLoss:
         Nothing comes after this layer, so it is called with dout = 1.
         """
         ### BEGIN SOLUTION
-        batch_size = len(np.atleast_2d(self.y))
+        batch_size = len(self.y)
         return dout * (self.y - self.t) / batch_size
         ### END SOLUTION
 
@@ -309,7 +304,7 @@ class TwoLayerNet:
     def accuracy(self, x: Array, t: Array) -> float:
         """Return the share of rows, from 0 to 1, whose highest score is the right class."""
         ### BEGIN SOLUTION
-        labels = t.argmax(axis=1) if t.ndim == 2 else t
+        labels = t.argmax(axis=1)
         return float(np.mean(self.predict(x).argmax(axis=1) == labels))
         ### END SOLUTION
 

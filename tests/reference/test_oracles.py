@@ -7,6 +7,7 @@ from autograd import elementwise_grad, grad
 from autograd.scipy.special import expit
 from hypothesis import given
 from hypothesis import strategies as st
+from kit import CATALOG
 from numpy.testing import assert_allclose, assert_array_equal
 from oracles import floats, generators, seeded, sizes, softmax_loss
 from scipy import special
@@ -80,21 +81,24 @@ def test_the_activation_layers(Layer, function, rng, rows, columns):
 
 @seeded
 @given(generators, sizes, sizes, sizes)
-def test_affine_on_images(rng, batch, side, outputs):
+def test_affine_on_rows_and_its_oracle_on_images(rng, batch, side, outputs):
     x, W, b, dout = (rng.normal(size=s) for s in [(batch, side, 2), (2 * side, outputs), outputs, (batch, outputs)])
     expected = grad(lambda v: anp.sum((anp.dot(anp.reshape(v[0], (batch, -1)), v[1]) + v[2]) * dout))((x, W, b))
-    layer = ch05.Affine(W, b)
-    layer.forward(x)
-    for found, wanted in zip((layer.backward(dout), layer.dW, layer.db), expected, strict=True):
-        assert_allclose(found, wanted, atol=1e-12)
+    for Affine, given_x in [(ch05.Affine, x.reshape(batch, -1)), (CATALOG.item("ch05.Affine").oracle, x)]:
+        layer = Affine(W, b)
+        layer.forward(given_x)
+        assert_allclose(layer.backward(dout), expected[0].reshape(given_x.shape), atol=1e-12)
+        assert_allclose(layer.dW, expected[1], atol=1e-12)
+        assert_allclose(layer.db, expected[2], atol=1e-12)
 
 
 @pytest.mark.parametrize(
-    ("Net", "activation"), [(ch04.TwoLayerNet, expit), (ch05.TwoLayerNet, lambda a: anp.maximum(a, 0))]
+    ("name", "activation"), [("ch04.TwoLayerNet", expit), ("ch05.TwoLayerNet", lambda a: anp.maximum(a, 0))]
 )
 @seeded
 @given(generators, sizes, sizes, sizes, sizes)
-def test_both_networks(Net, activation, rng, batch, inputs, hidden, classes):
+def test_both_networks(name, activation, rng, batch, inputs, hidden, classes):
+    Net = CATALOG.item(name).oracle  # given one-hot rows, it only calls the solution
     net, x, labels = Net(inputs, hidden, classes), rng.normal(size=(batch, inputs)), rng.integers(classes, size=batch)
     for param in net.params.values():
         param[...] = rng.uniform(-0.7, 0.7, param.shape)

@@ -1,6 +1,7 @@
 """The checks that the two-layer networks of chapters 4 and 5 share."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import wraps
 from typing import Any
 
 import numpy as np
@@ -81,6 +82,26 @@ def check_network(network: Exercise, activation: Callable[[Array], Array], predi
     def labels(Net: Subject, rng: Generator) -> Any:
         net, x, t = prepared(Net, rng)
         return [net.accuracy(x, t.argmax(axis=1)), net.gradient(x, t.argmax(axis=1))]
+
+    network.makes_oracle(with_labels)
+
+
+def with_labels(reference: Any) -> type:
+    """The oracle: a network that takes integer labels for t, as well as one-hot rows."""
+
+    def as_one_hot(net: Any, t: Array) -> Array:
+        return one_hot(t, len(net.params["b2"])) if t.ndim == 1 else t
+
+    class TwoLayerNet(reference):  # type: ignore[misc]
+        @wraps(reference.accuracy)
+        def accuracy(self, x: Array, t: Array) -> float:
+            return super().accuracy(x, as_one_hot(self, t))
+
+        @wraps(reference.gradient)
+        def gradient(self, x: Array, t: Array) -> dict[str, Array]:
+            return super().gradient(x, as_one_hot(self, t))
+
+    return TwoLayerNet
 
 
 def _well_started(nets: list[dict[str, Any]]) -> Cause | None:

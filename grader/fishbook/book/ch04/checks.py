@@ -10,6 +10,7 @@ from .. import digits
 from ..ch03.checks import elementwise
 from ..toolbox import Array, Generator, Shared, Subject, numbers, one_hot
 from ..two_layer_net import check_network
+from . import oracles
 from .batches import batch_fault, numbered_rows, randomness_fault
 from .training_loop import check_train
 
@@ -37,6 +38,7 @@ def half_the_sum(error: Subject, rng: Generator) -> Any:
 
 
 cross_entropy_error = chapter.exercise("cross_entropy_error", 3)
+cross_entropy_error.makes_oracle(oracles.with_labels_of_any_shape)
 LABELS = np.array([2, 0, 3, 2, 1])
 
 
@@ -149,6 +151,7 @@ def bumpy(x: Array) -> float:
 
 
 numerical_gradient = chapter.exercise("numerical_gradient", 3)
+numerical_gradient.makes_oracle(oracles.with_integers)
 
 
 @numerical_gradient.check("it finds the slope along each element of a 1-D x", tolerance=SLOPE)
@@ -240,6 +243,7 @@ def loss(simpleNet: Subject, rng: Generator) -> Any:
 
 
 sigmoid_grad = elementwise(chapter.exercise("sigmoid_grad", 1))
+sigmoid_grad.makes_oracle(oracles.with_lists)
 
 TwoLayerNet = chapter.exercise("TwoLayerNet", 7)
 check_network(TwoLayerNet, lambda a: 1 / (1 + np.exp(-a)), predicts="the probabilities")

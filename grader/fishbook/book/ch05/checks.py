@@ -21,6 +21,7 @@ from ..toolbox import (
     slopes,
 )
 from ..two_layer_net import GUARD_TOLERANCE, check_network
+from . import oracles
 
 chapter = Chapter()
 
@@ -121,6 +122,7 @@ def at_zero(Relu: Subject, rng: Generator) -> Array:
 Sigmoid = activation("Sigmoid", [])
 
 Affine = chapter.exercise("Affine", 4)
+Affine.makes_oracle(oracles.with_images_or_one_sample)
 
 
 def _affine_gradients(layer: Any, x: Array, dout: Array) -> dict[str, Any]:
@@ -186,6 +188,7 @@ def one_sample(Affine: Subject, rng: Generator) -> Any:
 name_state_mistakes(Affine, [sums, gradients], second_batch, two_layers)
 
 SoftmaxWithLoss = chapter.exercise("SoftmaxWithLoss", 3)
+SoftmaxWithLoss.makes_oracle(oracles.with_labels_or_one_sample)
 
 
 def _scores(rng: Generator, batch_size: int = 5, classes: int = 3) -> tuple[Array, Array]:

@@ -1,0 +1,45 @@
+"""Chapter 5: the solutions, made to take inputs that their docstrings do not ask for.
+
+An input that fits no form goes to the solution as it is. A learner's network then crashes with the same words as
+a known mistake, which is built from the plain solutions.
+"""
+
+from functools import wraps
+from typing import Any
+
+import numpy as np
+
+from ..toolbox import Array, one_hot
+
+
+def with_images_or_one_sample(reference: Any) -> type:
+    class Affine(reference):  # type: ignore[misc]
+        @wraps(reference.forward)
+        def forward(self, x: Array) -> Array:
+            self.x_shape = x.shape
+            inputs = len(self.W)
+            out = super().forward(x.reshape(-1, inputs) if x.size % inputs == 0 else x)
+            return out[0] if x.ndim == 1 else out
+
+        @wraps(reference.backward)
+        def backward(self, dout: Array) -> Array:
+            return super().backward(np.atleast_2d(dout)).reshape(self.x_shape)
+
+    return Affine
+
+
+def with_labels_or_one_sample(reference: Any) -> type:
+    class SoftmaxWithLoss(reference):  # type: ignore[misc]
+        @wraps(reference.forward)
+        def forward(self, x: Array, t: Array) -> float:
+            if np.size(t) != x.size:
+                t = one_hot(t, x.shape[-1])
+            return super().forward(x, t.reshape(x.shape))
+
+        @wraps(reference.backward)
+        def backward(self, dout: float = 1) -> Array:
+            if self.y.ndim == 1:  # a batch of 1
+                return dout * (self.y - self.t)
+            return super().backward(dout)
+
+    return SoftmaxWithLoss
