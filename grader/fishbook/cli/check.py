@@ -4,8 +4,9 @@ from pathlib import Path
 
 import click
 
-from fishbook.sandbox import LocalLauncher
 from fishbook.basics.errors import FishbookError
+from fishbook.basics.words import Words, say
+from fishbook.sandbox import LocalLauncher
 
 
 @click.command("check")
@@ -35,31 +36,40 @@ def _check(launcher: LocalLauncher, paths: tuple[Path, ...], only: tuple[str, ..
     from bdb import BdbQuit
 
     from fishbook import report
-    from fishbook.cli.terminal import show
-    from fishbook.engine.checker import Checker
-    from fishbook.workspace.left_out import left_out
+    from fishbook.engine import Checker, CodeFiles
     from fishbook.sandbox.own_code import LocalRunner
-    from fishbook.workspace.checking import survey
+    from fishbook.workspace.checking import check_paths
     from fishbook.workspace.folder import Workspace
+    from fishbook.workspace.left_out import left_out
+    from fishbook.workspace.packs import installed_catalog
 
     if absent := [path for path in paths if not path.exists()]:
-        raise FishbookError(f"{absent[0]} does not exist. To check one exercise: {report.command('check --only NAME')}")
+        wording = "{path} does not exist. To check one exercise: {command}"
+        raise FishbookError(say(wording, path=str(absent[0]), command=report.command("check --only NAME")))
     if full:
         click.echo(report.FULL, err=True)
-    prober = LocalRunner(launcher, can_debug=not as_json)
+    catalog = installed_catalog()
+    runner = LocalRunner(launcher, can_debug=not as_json)
+    checker = Checker(CodeFiles(catalog), full=full, runner=runner)
     try:
-        found = survey(paths or [Workspace.here().folder], only, Checker(full=full, runner=prober))
+        found = check_paths(paths or [Workspace.here().folder], only, checker)
     except (KeyboardInterrupt, BdbQuit):
-        rest = f"{runner.latest} and the exercises after it were" if runner.latest else "The exercises were"
-        click.echo(f"\nStopped. {rest} not checked.", err=True)
+        click.echo(err=True)
+        click.echo(_stopped(runner.latest), err=True)
         return False
     if as_json:
         click.echo(json.dumps(found.to_json(), indent=1))
         return found.all_passed
-    show(report.Line(problem, "red") for problem in found.problems)
-    show(report.Line(remark, "yellow") for remark in found.remarks)
+    report.show(report.Line(problem, "red") for problem in found.problems)
+    report.show(report.Line(remark, "yellow") for remark in found.remarks)
     if found.results and found.is_course_work:
-        show(report.course_work(found.results, left_out(found.results)))
+        report.show(report.course_work(found.results, catalog, left_out(found.results)))
     elif found.results:
-        show(report.own_files(found.results))
+        report.show(report.own_files(found.results))
     return found.all_passed
+
+
+def _stopped(at: object) -> Words:
+    if at is None:
+        return "Stopped. The exercises were not checked."
+    return say("Stopped. {id} and the exercises after it were not checked.", id=str(at))

@@ -4,11 +4,11 @@ from pathlib import Path
 import click
 
 from fishbook.basics import invocation
-from fishbook.cli.terminal import show
-from fishbook.engine import catalog
 from fishbook.basics.paths import shown
-from fishbook.report import Line
+from fishbook.basics.words import Words, say
+from fishbook.report import Line, show
 from fishbook.workspace.folder import Workspace
+from fishbook.workspace.packs import installed_catalog
 
 
 @click.command("init")
@@ -23,14 +23,21 @@ def command(folder: Path | None, chapters: str | None) -> None:
     workspace = Workspace.around(start)
     if workspace is None or (folder and workspace.folder != folder):
         workspace = Workspace(start / "exercises")
-    written = workspace.add(catalog.chapters(chapters))
-    show(Line(f"Wrote {shown(path)}") for path in written)
+    written = workspace.add(installed_catalog().select(chapters))
+    show(Line(say("Wrote {file}", file=shown(path))) for path in written)
     if not written:
-        show([Line(f"{shown(workspace.folder)} already has these chapters. Nothing was changed.")])
+        show([Line(say("{folder} already has these chapters. Nothing was changed.", folder=shown(workspace.folder)))])
+    show([Line(_first_step(workspace))])
+
+
+def _first_step(workspace: Workspace) -> Words:
     if Workspace.around(Path.cwd()) == workspace:
-        advice, program = "Run", invocation.program()
-    else:
-        home = workspace.folder.parent if workspace.folder.name == "exercises" else workspace.folder
-        advice, program = f"Go into {shown(home)} and run", invocation.program(home)
-    once = "pytest exercises" if program == "fishbook" and shutil.which("pytest") else f"{program} check"
-    show([Line(f"{advice} `{program} watch` or `{once}`.")])
+        return say("Run `{watch}` or `{check}`.", **_commands(invocation.program()))
+    home = workspace.folder.parent if workspace.folder.name == "exercises" else workspace.folder
+    commands = _commands(invocation.program(home))
+    return say("Go into {folder} and run `{watch}` or `{check}`.", folder=shown(home), **commands)
+
+
+def _commands(program: str) -> dict[str, str]:
+    has_pytest = program == "fishbook" and shutil.which("pytest")
+    return {"watch": f"{program} watch", "check": "pytest exercises" if has_pytest else f"{program} check"}

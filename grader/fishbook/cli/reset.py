@@ -1,9 +1,11 @@
 import click
 
-from fishbook.engine import catalog
 from fishbook.basics.paths import shown
-from fishbook.basics.text import as_text
+from fishbook.basics.words import say
+from fishbook.engine import items_of
+from fishbook.report import Line, show
 from fishbook.workspace.folder import Workspace
+from fishbook.workspace.packs import installed_catalog
 
 
 @click.command("reset")
@@ -16,10 +18,11 @@ def command(name: str) -> None:
     from fishbook.workspace.reset import reset
 
     workspace = Workspace.here()
-    exercise = catalog.find(name, catalog.exercises(workspace.chapters))
-    file = as_text(shown(workspace.path(exercise.chapter)))
-    if copy := reset(workspace, exercise):
-        click.echo(f"{exercise.id} is a stub again, in {file}. If your editor has that file open, let it reload.")
-        click.echo(f"The file as it was, with your code, is kept as {as_text(shown(copy))}")
+    item = installed_catalog().find(name, items_of(workspace.chapters))
+    file = shown(workspace.path(item.chapter))
+    if copy := reset(workspace, item):
+        wording = "{id} is a stub again, in {file}. If your editor has that file open, let it reload."
+        show([Line(say(wording, id=item.id, file=file))])
+        show([Line(say("The file as it was, with your code, is kept as {copy}", copy=shown(copy)))])
     else:
-        click.echo(f"{exercise.id} is already a stub, in {file}. Nothing was changed.")
+        show([Line(say("{id} is already a stub, in {file}. Nothing was changed.", id=item.id, file=file))])

@@ -2,36 +2,16 @@
 
 import io
 import os
-import re
 import sys
 from contextlib import redirect_stderr, suppress
-from pathlib import Path, PurePath
+from pathlib import Path
 
-import click
-
-from fishbook import report
-from fishbook.engine import catalog
-from fishbook.authoring import Exercise
+from fishbook.authoring import FishbookError, Item, say
+from fishbook.engine import Checker, CodeFiles, Result, Source, Work, skip_breakpoints
 from fishbook.engine.load import reading
-from fishbook.engine.load.clock import skip_breakpoints
-from fishbook.engine.load.files import CodeFiles
-from fishbook.engine.load.source import Source
-from fishbook.engine.checker import Checker
-from fishbook.engine.results import Result
-from fishbook.engine.work import Work
-from fishbook.basics.errors import FishbookError
-
-NAME = PurePath("this notebook.ipynb")
-
-
-class Score(float):
-    """nbgrader reads the points from a cell's printed value, which `%precision` would round for a plain float."""
-
-    def __repr__(self) -> str:
-        return float.__repr__(self)
-
-    def _repr_html_(self) -> str:
-        return "<span></span>"  # the verdict has already said the points, in words
+from fishbook.report import command
+from fishbook.report.notebook import NAME, Score, score, verdict
+from fishbook.workspace.packs import installed_catalog
 
 
 def check(name: str, points: float | None = None) -> Score | None:
@@ -39,7 +19,7 @@ def check(name: str, points: float | None = None) -> Score | None:
 
     The result is the points earned. For a pass it is None, which nbgrader takes as all that the cell is worth.
     """
-    exercise = catalog.find(name)
+    exercise = installed_catalog().find(name)
     points = exercise.points if points is None else points
     nbgrader_step = os.environ.get("NBGRADER_EXECUTION")
     so_far = reading.Document(_cells_run(), exercise.chapter.id)
@@ -56,32 +36,19 @@ def check(name: str, points: float | None = None) -> Score | None:
     return None if passed else score(result, points)
 
 
-def _result(document: reading.Document, exercise: Exercise) -> Result:
-    code_files = CodeFiles()
+def _result(document: reading.Document, exercise: Item) -> Result:
+    code_files = CodeFiles(installed_catalog())
     code_files.add(Source(NAME, document))
     with redirect_stderr(io.StringIO()):  # nbgrader gives no points to a cell that writes there
         return Work(Checker(code_files), [NAME], [exercise.chapter]).result(exercise)
-
-
-def score(result: Result, points: float) -> Score:
-    # A hair above the cell's points would make nbgrader give up on the whole submission.
-    return Score(points if result.share == 1 else min(round(points * result.share, 2), points))
-
-
-def verdict(result: Result, points: float) -> str:
-    """The terminal's words. A cell goes by the number in brackets that Jupyter shows beside it."""
-    lines = [*report.details(result), report.Line(f"{score(result, points):g} of {points:g} points")]
-    # Jupyter shows a bold colour darker, and plain yellow is hard to read on white.
-    text = "".join(f"{click.style(text, fg=colour, bold=True) if colour else text}\n" for text, colour in lines)
-    text = re.sub(rf"{re.escape(NAME.name)}, cell (\d+)", r"cell [\1]", text)
-    return text.replace(f"    {NAME}", "").replace(NAME.name, "This notebook")
 
 
 def _cells_run() -> list[reading.Cell]:
     """All that this kernel was given, even the cells that failed: their mistakes are the ones to explain."""
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
     if shell is None:
-        raise FishbookError("check() works in a notebook. In a terminal, run: fishbook check FILE")
+        wording = "check() works in a notebook. In a terminal, run: {command}"
+        raise FishbookError(say(wording, command=command("check FILE")))
     return [reading.notebook_cell(number, text) for _, number, text in shell.history_manager.get_range()]
 
 

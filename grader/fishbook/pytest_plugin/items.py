@@ -8,40 +8,42 @@ from typing import Any
 import pytest
 from pytest_check import check
 
-from fishbook.engine import packing
 from fishbook import report
-from fishbook.sandbox import LocalLauncher
-from fishbook.engine import catalog
-from fishbook.authoring import Exercise
-from fishbook.engine.checker import Checker
-from fishbook.engine.results import Result
-from fishbook.engine.work import Work
+from fishbook.authoring import Chapter, Item, say
 from fishbook.basics.errors import FishbookError
-from fishbook.workspace.left_out import left_out
-from fishbook.sandbox.own_code import LocalRunner
-from fishbook.pytest_plugin import TUTOR
 from fishbook.basics.text import as_text
+from fishbook.engine import Checker, CodeFiles, Result, Work, pack_result, unpack_result
+from fishbook.pytest_plugin import TUTOR
+from fishbook.sandbox import LocalLauncher
+from fishbook.sandbox.own_code import LocalRunner
 from fishbook.workspace.folder import Workspace
+from fishbook.workspace.left_out import left_out
+from fishbook.workspace.packs import installed_catalog
 
 
 def collectors_for(path: Path, parent: pytest.Collector, others: list[pytest.Collector]) -> list[pytest.Collector]:
-    if path.name not in catalog.file_names().values():
+    chapter = next((chapter for chapter in installed_catalog().chapters if chapter.file_name == path.name), None)
+    if chapter is None:
         return others
     # pytest imports any file that is named on its command line, which would run the learner's whole script.
     return [
-        ChapterFile.from_parent(parent, path=path),
+        ChapterFile.from_parent(parent, path=path, chapter=chapter),
         *(other for other in others if type(other) is not pytest.Module),
     ]
 
 
 class ChapterFile(pytest.File):
+    def __init__(self, *, chapter: Chapter, **options: Any) -> None:
+        super().__init__(**options)
+        self.chapter = chapter
+
     def collect(self) -> Iterator["ExerciseItem"]:
-        for exercise in catalog.chapter(self.path.name[:4]).exercises:
+        for exercise in self.chapter.items:
             yield ExerciseItem.from_parent(self, name=exercise.id, exercise=exercise)
 
 
 class ExerciseItem(pytest.Item):
-    def __init__(self, *, exercise: Exercise, **options: Any) -> None:
+    def __init__(self, *, exercise: Item, **options: Any) -> None:
         super().__init__(**options)
         self.exercise = exercise
         self.result: Result | None = None
@@ -55,11 +57,12 @@ class ExerciseItem(pytest.Item):
             pytest.exit(as_text(str(error)))
         failed = [outcome for outcome in self.result.checks if not outcome.passed]
         if failed and self.config.getoption("usepdb"):
-            advice = "To look inside your own code, put breakpoint() in it."
-            raise failed[0].exception or AssertionError(as_text(f"{failed[0].name}: {failed[0].message} {advice}"))
+            wording = "{check}: {cause} To look inside your own code, put breakpoint() in it."
+            advice = say(wording, check=failed[0].sentence, cause=str(failed[0].cause))
+            raise failed[0].exception or AssertionError(as_text(str(advice)))
         check.set_max_tb(0)
         for outcome in failed:
-            check.fail(as_text("\n".join([outcome.name, *outcome.evidence, outcome.message])))
+            check.fail(as_text("\n".join(map(str, [outcome.sentence, *outcome.evidence, outcome.cause]))))
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
         if self.result is None:  # a fault of the kit, so its traceback matters
@@ -81,8 +84,10 @@ class Tutor:
 
     def work(self, folder: Path) -> Work:
         if folder not in self.works:
-            marker = Checker(full=self.config.getoption("--full", False), runner=self.runner)
-            self.works[folder] = Workspace(folder).work(marker)
+            checker = Checker(
+                CodeFiles(installed_catalog()), full=self.config.getoption("--full", False), runner=self.runner
+            )
+            self.works[folder] = Workspace(folder).work(checker)
         return self.works[folder]
 
     @pytest.hookimpl(tryfirst=True)
@@ -97,7 +102,7 @@ class Tutor:
         outcome = yield
         if isinstance(item, ExerciseItem) and item.result and outcome.when == "call":
             # It travels with the report, which pytest-xdist sends to another process.
-            vars(outcome)["fishbook_result"] = json.dumps(packing.pack(item.result))
+            vars(outcome)["fishbook_result"] = json.dumps(pack_result(item.result))
             if item.result.status in ("todo", "missing"):
                 # It fails with no exception, so that --pdb does not stop at every stub.
                 outcome.outcome = "failed"
@@ -107,7 +112,7 @@ class Tutor:
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if packed := vars(report).get("fishbook_result"):
-            self.results[report.nodeid] = packing.unpack(json.loads(packed))
+            self.results[report.nodeid] = unpack_result(json.loads(packed), installed_catalog())
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_report_teststatus(self, report: pytest.TestReport) -> tuple[str, str, str] | None:
@@ -130,10 +135,11 @@ class Tutor:
         if not self.results:
             terminalreporter.write_line("No exercise was checked.")
             return
-        results = sorted(self.results.values(), key=lambda result: result.item.order)
+        catalog = installed_catalog()
+        results = sorted(self.results.values(), key=lambda result: catalog.items.index(result.item))
         lines = []
         for folder in dict.fromkeys(Path(result.path).parent for result in results if result.path):
             remarks = self.work(folder).remarks(result.item for result in results) + Workspace(folder).misnamed()
             lines += [report.Line(remark, "yellow") for remark in remarks]
-        for text, colour in [*lines, *report.course_work(results, left_out(results))]:
-            terminalreporter.write_line(text, **({colour: True} if colour else {}))
+        for line in [*lines, *report.course_work(results, catalog, left_out(results))]:
+            terminalreporter.write_line(line.text, **({line.colour: True} if line.colour else {}))

@@ -1,0 +1,47 @@
+"""Lines for a terminal. This is where words become text."""
+
+import os
+import shutil
+import textwrap
+from collections.abc import Iterable
+from typing import Literal, NamedTuple, Self
+
+from fishbook.basics.text import as_text
+from fishbook.basics.words import Words
+
+Colour = Literal["green", "red", "yellow", "cyan"] | None
+Role = Literal["cause"] | None  # "cause" is why a check failed: the message, the quoted line and the details
+
+WIDEST = 100
+
+
+class _Line(NamedTuple):
+    text: str
+    colour: Colour
+    role: Role
+
+
+class Line(_Line):
+    """Safe to print, whatever a user's code, output or file name has put in it."""
+
+    def __new__(cls, words: Words = "", colour: Colour = None, role: Role = None, indent: int = 0) -> Self:
+        return super().__new__(cls, " " * indent + as_text(str(words)), colour, role)
+
+
+def width() -> int:
+    return max(20, min(shutil.get_terminal_size((WIDEST, 0)).columns, WIDEST))
+
+
+def wrapped(words: Words, indent: int, hanging: int = 0, colour: Colour = None, role: Role = None) -> list[Line]:
+    """As many lines as the words need. Those after the first are indented by `hanging` more."""
+    rows = textwrap.wrap(str(words), width() - indent, subsequent_indent=" " * hanging)
+    return [Line(row, colour, role, indent) for row in rows]
+
+
+def show(lines: Iterable[Line]) -> None:
+    """Click drops the colours where the output is not a terminal."""
+    import click  # a pytest run has no need of it
+
+    for line in lines:
+        has_colour = line.colour and not os.environ.get("NO_COLOR")
+        click.echo(click.style(line.text, fg=line.colour) if has_colour else line.text)

@@ -1,0 +1,75 @@
+"""The verdict on one exercise."""
+
+import inspect
+from collections.abc import Callable, Iterator
+from typing import TypeAlias
+
+from fishbook.authoring import Cause, Exercise, Message, Words, say
+from fishbook.basics.words import Place, quoted, render
+from fishbook.engine import Result
+from fishbook.report.lines import Colour, Line, width, wrapped
+
+Quote: TypeAlias = Callable[[Place], Message]
+
+NOTES = "Notes, which go beyond the exercise and cost no points:"
+HEADINGS: dict[str, tuple[str, Colour]] = {
+    "passed": ("PASSED", "green"),
+    "failed": ("FAILED", "red"),
+    "todo": ("TO DO", "yellow"),
+    "missing": ("MISSING", "red"),
+}
+
+
+def place(result: Result) -> Words:
+    """Where the answer is."""
+    if result.cell is not None:
+        return say("{file}, cell {cell}, line {line}", file=result.file or "", cell=result.cell, line=result.line or 1)
+    return f"{result.file}:{result.line}" if result.line else result.file or ""
+
+
+def details(result: Result, place: Callable[[Result], Words] = place, quote: Quote = quoted) -> Iterator[Line]:
+    """A front that names places in its own way passes `place` for the answer, and `quote` for a line of code."""
+    yield _heading(result, place(result))
+    yield from _failures(result, quote)
+    if isinstance(result.item, Exercise):
+        if result.status == "todo":
+            yield from wrapped(inspect.cleandoc(result.item.reference.__doc__ or "").partition("\n")[0], 2)
+            yield from wrapped("Read its docstring, then put your code in place of `raise NotImplementedError`.", 2)
+        if result.status == "passed" and result.notes:
+            yield Line(NOTES, indent=2)
+    for note in result.notes:
+        sentence, *code = render(note, quote).split("\n")  # a note may end in a line of code, which is never wrapped
+        yield from wrapped(sentence, 2)
+        yield from (Line(line, indent=4) for line in code)
+
+
+def _heading(result: Result, where: Words) -> Line:
+    label, colour = HEADINGS[result.status]
+    columns = [f"{label} {result.item.id}", str(where)]
+    if result.failures:
+        passed = sum(check.passed for check in result.checks)
+        columns.append(str(say("{passed} of {total} checks pass", passed=passed, total=len(result.checks))))
+    gap = "    " if len("".join(columns)) + 8 <= width() else " "
+    return Line(gap.join(filter(None, columns)), colour)
+
+
+def _failures(result: Result, quote: Quote) -> Iterator[Line]:
+    """Checks that fail for one reason are told together, with the first one as the example."""
+    for first, *others in result.failures:
+        yield Line(first.sentence, indent=2)
+        for line in first.evidence:
+            yield from wrapped(line, 4, hanging=4)
+        if first.cause:
+            yield from _cause(first.cause, quote)
+        for other in others:
+            yield Line(say("Also fails: {check}", check=other.sentence), indent=4)
+    if printed := next((check.output for check in result.checks if check.output and not check.passed), None):
+        yield Line("Your code printed:", indent=2)
+        yield from (Line(line, indent=4) for line in printed.split("\n"))
+
+
+def _cause(cause: Cause, quote: Quote) -> Iterator[Line]:
+    message, *below = "\n".join(render(line, quote) for line in cause.lines).split("\n")  # TEMPORARY
+    yield from wrapped(message, 4, colour="cyan", role="cause")
+    for line in below:
+        yield Line(line, role="cause", indent=6)
