@@ -112,7 +112,7 @@ def test_two_definitions_of_one_name(checked):
     networks = [(entry["name"], entry["status"]) for entry in checked["exercises"] if entry["file"] == "networks.py"]
     assert networks == [("ch04.TwoLayerNet", "failed"), ("ch05.TwoLayerNet", "passed")]
     assert causes(checked, "twice.py") == ["passed"]
-    assert "relu in twice.py, line 1 is not checked, because a later one replaces it." in checked["remarks"]
+    assert "A later relu replaces this one, which is not checked: twice.py, line 1:  def relu(x):" in checked["remarks"]
 
 
 def test_a_stand_in_serves_inside_a_script_and_is_not_changed_by_it(tmp_path):

@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from fishbook.basics.errors import FishbookError
+from fishbook.basics.words import say
 
 
 def write_whole(path: Path, data: bytes, *, private: bool = False) -> None:
@@ -22,7 +23,9 @@ def write_whole(path: Path, data: bytes, *, private: bool = False) -> None:
             shutil.copymode(path, draft)
         os.replace(draft, path)
     except OSError as error:
-        raise FishbookError(f"{path} cannot be written: {error.strerror}.") from error
+        raise FishbookError(
+            say("{path} cannot be written: {reason}.", path=str(path), reason=str(error.strerror))
+        ) from error
     finally:
         with suppress(OSError):
             draft.unlink()

@@ -9,12 +9,14 @@ from fishbook.engine.load.clock import debugging, skip_breakpoints
 from fishbook.engine.load.files import CodeFiles
 from fishbook.engine.load.source import Definition, Source
 from fishbook.engine.own_code import running_own_code
+from fishbook.engine.own_files import check_own_file
 from fishbook.engine.packing import pack_result, unpack_result
 from fishbook.engine.results import CheckResult, Result, results_json
 from fishbook.engine.run.observation import Observation
 from fishbook.engine.run.request import Request
 from fishbook.engine.run.runner import run_here
 from fishbook.engine.warming import warm_up
+from fishbook.engine.stub_back import with_stub
 from fishbook.engine.work import Work
 
 __all__ = [
@@ -28,6 +30,7 @@ __all__ = [
     "Result",
     "Source",
     "Work",
+    "check_own_file",
     "debugging",
     "items_of",
     "pack_result",
@@ -37,4 +40,5 @@ __all__ = [
     "skip_breakpoints",
     "unpack_result",
     "warm_up",
+    "with_stub",
 ]

@@ -3,19 +3,18 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from fishbook.authoring import Exercise
+from fishbook.authoring import Item
 from fishbook.basics import paths
-from fishbook.engine import catalog
-from fishbook.engine.results import Result
+from fishbook.engine import Result
 from fishbook.workspace.folder import Workspace
+from fishbook.workspace.packs import installed_catalog
 
 
-def left_out(results: Sequence[Result]) -> list[Exercise]:
+def left_out(results: Sequence[Result]) -> list[Item]:
     """The other exercises of these results' workspaces and course notebooks."""
     chapters = {result.item.chapter for result in results}
     for folder in {Path(result.path).parent for result in results if result.path and result.cell is None}:
         if (folder / paths.WORKSPACE_FILE).is_file():
             chapters.update(Workspace(folder).chapters)
     checked = {result.item for result in results}
-    in_order = sorted(chapters, key=lambda chapter: chapter.id)
-    return [exercise for exercise in catalog.exercises(in_order) if exercise not in checked]
+    return [item for item in installed_catalog().items if item.chapter in chapters and item not in checked]

@@ -52,7 +52,11 @@ def _escaped(text: str) -> str:
 def pack(folder: Path) -> Path:
     kit = distribution("fishbook")
     name = f"fishbook-{kit.version}"
-    parts = {"fishbook": paths.PACKAGE, "fishbook/solutions": paths.SOLUTIONS, "fishbook/datasets": paths.DATASETS}
+    parts = {
+        "fishbook": paths.PACKAGE,
+        "fishbook/solutions": paths.ROOT / "solutions",
+        "fishbook/datasets": paths.ROOT / "datasets",
+    }
     files = {
         f"{place}/{path.relative_to(part).as_posix()}": path
         for place, part in parts.items()

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path, PurePath
 from sys import stdlib_module_names
 
-from fishbook.authoring import Chapter
+from fishbook.authoring import Chapter, say
+from fishbook.basics.paths import shown
 from fishbook.engine.catalog import Catalog
 from fishbook.engine.load import reading
 from fishbook.engine.load.source import Source
@@ -34,9 +35,10 @@ class CodeFiles:
     def source(self, path: PurePath) -> Source:
         if path not in self._sources:
             try:
-                self.add(Source(path, reading.read(path.name, self._contents(path))))
-            except reading.Unreadable as problem:
-                self.add(Source(path, reading.Document([]), f"{path.name} {problem}"))
+                self.add(Source.of(path, self._contents(path)))
+            except OSError as error:
+                problem = say("{file} cannot be opened: {reason}.", file=shown(path), reason=str(error.strerror))
+                self.add(Source(path, reading.Document([]), problem))
         return self._sources[path]
 
     def chapter_of(self, path: PurePath) -> Chapter | None:
@@ -114,8 +116,5 @@ class CodeFiles:
     def _contents(self, path: PurePath) -> bytes:
         if self._files is not None:
             return self._files[path]
-        try:
-            with open(path, "rb") as file:
-                return file.read(min(Path(path).stat().st_size, reading.NOTEBOOK_LIMIT + 1))
-        except OSError as error:
-            raise reading.Unreadable(f"cannot be opened: {error.strerror}.") from error
+        with open(path, "rb") as file:
+            return file.read(min(Path(path).stat().st_size, reading.NOTEBOOK_LIMIT + 1))

@@ -156,7 +156,7 @@ class Own:
             return [name for name in (module.names if module else ()) if not name.startswith("_")]
         if program.code_files.has_module(inner):
             return Own(program, inner, program.code_files.module_source(inner))
-        words = (module and module.source.problem) or f"{self.__name__} has nothing called {name}"
+        words = str((module and module.source.problem) or f"{self.__name__} has nothing called {name}")
         return getattr(Absent(program, ImportError(words) if name in self.__taken__ else AttributeError(words)), name)
 
 

@@ -79,7 +79,9 @@ def _parse_in_pieces(text: str) -> list[ast.stmt | Broken]:
         if isinstance(parsed, list):
             found += [ast.increment_lineno(node, above) for node in parsed]
         elif (errors := errors + 1) > MOST_ERRORS:
-            raise Unreadable(f"has more than {MOST_ERRORS} syntax errors, so it does not seem to be Python.")
+            raise Unreadable(
+                "{file} has more than {count} syntax errors, so it does not seem to be Python.", count=MOST_ERRORS
+            )
         else:
             found += _salvage(pieces[start], parsed, above)
         start += length

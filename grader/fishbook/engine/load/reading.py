@@ -7,6 +7,8 @@ import textwrap
 import tokenize
 from typing import Any, NamedTuple
 
+from fishbook.basics.words import Message, Value, say
+
 MEGABYTE = 2**20
 CODE_LIMIT = 1 * MEGABYTE
 NOTEBOOK_LIMIT = 50 * MEGABYTE  # pictures and other outputs make up most of a notebook
@@ -18,7 +20,12 @@ TEST_CALL = re.compile(r"""^fishbook\.notebook\.check\(\s*["'](\w+\.\w+)["']""",
 
 
 class Unreadable(Exception):
-    """The text completes a sentence that starts with the file's name."""
+    def __init__(self, wording: str, **values: Value) -> None:
+        """The wording has a gap for the {file}, whose name is filled in by `about`."""
+        self.wording, self.values = wording, values
+
+    def about(self, file: str) -> Message:
+        return say(self.wording, file=file, **self.values)
 
 
 class Cell(NamedTuple):
@@ -36,7 +43,7 @@ class Document(NamedTuple):
 def read(name: str, data: bytes) -> Document:
     document = from_notebook(notebook_json(data)) if name.lower().endswith(".ipynb") else _script(data)
     if sum(len(cell.text) for cell in document.cells) > CODE_LIMIT:
-        raise Unreadable(f"holds more than {CODE_LIMIT // MEGABYTE} MB of code, which is the limit.")
+        raise Unreadable("{file} holds more than {size} MB of code, which is the limit.", size=CODE_LIMIT // MEGABYTE)
     return document
 
 
@@ -58,24 +65,27 @@ def _without_byte_order_marks(text: str) -> str:
 
 def _script(data: bytes) -> Document:
     if len(data) > CODE_LIMIT:
-        raise Unreadable(f"is larger than {CODE_LIMIT // MEGABYTE} MB, the limit for a .py file.")
+        raise Unreadable("{file} is larger than {size} MB, the limit for a .py file.", size=CODE_LIMIT // MEGABYTE)
     if b"\0" in data:
-        raise Unreadable("is not text in an encoding that Python reads; it may be UTF-16. Save it as UTF-8.")
+        raise Unreadable("{file} is not text in an encoding that Python reads; it may be UTF-16. Save it as UTF-8.")
     try:
         return Document([Cell(None, text_of(data))])
     except (SyntaxError, LookupError, UnicodeError) as error:
-        raise Unreadable("has a `# coding:` line that Python cannot use. Delete it, and save as UTF-8.") from error
+        wording = "{file} has a `# coding:` line that Python cannot use. Delete it, and save as UTF-8."
+        raise Unreadable(wording) from error
 
 
 def notebook_json(data: bytes) -> Any:
     if len(data) > NOTEBOOK_LIMIT:
         raise Unreadable(
-            f"is larger than {NOTEBOOK_LIMIT // MEGABYTE} MB, the limit for a notebook. Clear its outputs."
+            "{file} is larger than {size} MB, the limit for a notebook. Clear its outputs.",
+            size=NOTEBOOK_LIMIT // MEGABYTE,
         )
     try:
         return json.loads(data.decode(json.detect_encoding(data), errors="replace"))
     except (ValueError, RecursionError) as error:
-        raise Unreadable(f"is not a notebook: it is not valid JSON ({error}). Save it again from Jupyter.") from error
+        wording = "{file} is not a notebook: it is not valid JSON ({error}). Save it again from Jupyter."
+        raise Unreadable(wording, error=str(error)) from error
 
 
 def from_notebook(notebook: Any) -> Document:
@@ -85,13 +95,14 @@ def from_notebook(notebook: Any) -> Document:
         cells = [notebook_cell(number, "".join(cell["source"])) for number, cell in code.items()]
         chapter_id = notebook.get("metadata", {}).get("fishbook", {}).get("chapter")
     except (KeyError, TypeError, AttributeError) as error:
-        raise Unreadable("is not a notebook of Jupyter's format 4. Open it in Jupyter and save it again.") from error
+        wording = "{file} is not a notebook of Jupyter's format 4. Open it in Jupyter and save it again."
+        raise Unreadable(wording) from error
     tests = tests_in(cells)
     tested = {exercise_id for exercise_id, _ in tests}
     for number, cell in code.items():
         match cell:  # nbgrader puts a deleted test cell back below its answer
             case {"metadata": {"nbgrader": {"solution": True, "grade_id": str(name)}}} if chapter_id:
-                if (exercise_id := name.replace("_", ".", 1)) not in tested:
+                if (exercise_id := name.replace(f"{chapter_id}_", f"{chapter_id}.", 1)) not in tested:
                     tests += ((exercise_id, number),)
     if tests and not chapter_id:  # some editors drop a notebook's metadata
         chapter_id = tests[0][0].partition(".")[0]

@@ -9,8 +9,9 @@ from functools import cached_property
 from pathlib import PurePath
 from typing import NamedTuple
 
-from fishbook.basics.words import Place, render
-from fishbook.engine.load.reading import Cell, Document
+from fishbook.basics.paths import shown
+from fishbook.basics.words import Place, Words, render
+from fishbook.engine.load.reading import Cell, Document, Unreadable, read
 from fishbook.engine.load.settled import Meddling, root_of
 from fishbook.engine.load.statement import Statement
 from fishbook.engine.load.units import Role, units
@@ -19,7 +20,9 @@ FUNCTION_MAKERS = {"vectorize", "frompyfunc", "partial"}
 
 
 class Source:
-    def __init__(self, path: PurePath, document: Document, problem: str | None = None, is_module: bool = False) -> None:
+    def __init__(
+        self, path: PurePath, document: Document, problem: Words | None = None, is_module: bool = False
+    ) -> None:
         """With `is_module`, the cells are a file that a notebook writes, and not the notebook itself."""
         self.path = path
         self.problem = problem  # why the file could not be read; then it has no statements
@@ -37,6 +40,13 @@ class Source:
             for node, role in units(cell.text, is_main=self.is_notebook and runs):
                 statements.append(Statement(node, cell, filename, role if runs else Role.SPARE))
         self._index(statements)
+
+    @classmethod
+    def of(cls, path: PurePath, data: bytes) -> "Source":
+        try:
+            return cls(path, read(path.name, data))
+        except Unreadable as problem:
+            return cls(path, Document([]), problem.about(shown(path)))
 
     def up_to(self, stop: int | None) -> "Source":
         """The same file, as if it ended after its first `stop` statements."""

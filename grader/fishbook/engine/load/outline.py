@@ -5,8 +5,6 @@ import re
 from collections.abc import Collection
 from typing import NamedTuple
 
-from fishbook.authoring import Exercise
-from fishbook.engine import catalog
 from fishbook.engine.load.parsing import Broken, parse
 from fishbook.engine.load.reading import Cell
 from fishbook.engine.load.statement import Statement
@@ -19,9 +17,6 @@ class Block(NamedTuple):
     sets: set[str]
     defines: dict[str, bool]  # the name of a `def` or `class`, and whether it is a class
     is_assignment: bool  # on lines that hold nothing else
-
-    def answers(self, exercise: Exercise) -> bool:
-        return any(catalog.called(name, is_class, [exercise]) for name, is_class in self.defines.items())
 
 
 def outline(text: str, expected: Collection[str] = ()) -> list[Block]:

@@ -1,0 +1,70 @@
+"""Put one stub back into a chapter's file. The file is cut and joined as bytes, so that the rest cannot change."""
+
+import codecs
+import re
+from collections import Counter
+from pathlib import PurePath
+
+from fishbook.authoring import Exercise, FishbookError, say
+from fishbook.engine import finding
+from fishbook.engine.catalog import called
+from fishbook.engine.load import reading
+from fishbook.engine.load.outline import Block, outline
+from fishbook.engine.load.source import Source
+
+
+def with_stub(data: bytes, exercise: Exercise, fresh: str) -> bytes:
+    """A chapter's file with one stub from `fresh` in place of every answer to that exercise."""
+    path = PurePath(exercise.chapter.file_name)
+    source = Source.of(path, data)
+    if source.problem:
+        raise FishbookError(source.problem, "Nothing was changed.")
+    bom = codecs.BOM_UTF8 if data.startswith(codecs.BOM_UTF8) else b""
+    lines = data.removeprefix(bom).splitlines(keepends=True)
+    if not b"".join(lines).strip():  # a stub alone would lack the chapter's imports
+        return bom + _in_style_of(lines, fresh)
+
+    stub_blocks = outline(fresh)
+    stub = next(block for block in stub_blocks if exercise.name in block.defines)
+    text = "".join(f"{line}\n" for line in fresh.split("\n")[stub.start : stub.stop])
+    methods = re.findall(r"def (\w+)", text)  # a method may have the name of another exercise
+    blocks = outline(reading.text_of(data), {name for block in stub_blocks for name in block.defines} - {*methods})
+    assigned = [found.statement.node.lineno - 1 for found in finding.in_chapter_file(source, exercise)]
+    if answers := [b for b in blocks if _answers(b, exercise) or (b.is_assignment and b.start in assigned)]:
+        start = answers[0].start
+    else:
+        start = _place_for(stub, stub_blocks, blocks, len(lines))
+        text = f"\n\n{text}" if start == len(lines) or not lines[start].strip() else f"\n\n{text}\n\n"
+    removed = {number for block in answers for number in range(block.start, block.stop)}
+    before, after = b"".join(lines[:start]), b"".join(s for n, s in enumerate(lines) if n >= start and n not in removed)
+    new = bom + before + _in_style_of(lines, text) + after
+
+    result = Source.of(path, new)
+    for definition in finding.in_chapter_file(result, exercise):
+        if not start < (line := definition.statement.node.lineno) <= start + text.count("\n"):
+            code = result.place(definition.statement.filename, line).code
+            wording = "`{code}` sets {name} among other code. Take that out, then reset again."
+            raise FishbookError(say(wording, code=code, name=definition.name))
+    return new
+
+
+def _answers(block: Block, exercise: Exercise) -> bool:
+    return any(called(name, is_class, [exercise]) for name, is_class in block.defines.items())
+
+
+def _place_for(stub: Block, stub_blocks: list[Block], blocks: list[Block], end: int) -> int:
+    """Where a missing definition belongs: after the nearest thing that came before it in the stubs."""
+    for earlier in reversed(stub_blocks[: stub_blocks.index(stub)]):
+        for block in blocks:
+            if block.sets & earlier.sets:
+                return block.stop
+    return end
+
+
+def _in_style_of(lines: list[bytes], text: str) -> bytes:
+    """Text with the file's own encoding, line ends and kind of indent."""
+    encoding = reading.encoding_of(b"".join(lines[:2]))
+    newline = Counter(re.findall(rb"\r\n?|\n", b"".join(lines)) or [b"\n"]).most_common(1)[0][0]
+    if sum(line.startswith(b"\t") for line in lines) > sum(line.startswith(b" ") for line in lines):
+        text = re.sub(r"(?m)^(?:    )+", lambda indent: "\t" * (len(indent[0]) // 4), text)
+    return text.encode(encoding, "backslashreplace").replace(b"\n", newline)
