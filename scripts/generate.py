@@ -4,35 +4,35 @@ import inspect
 import sys
 from pathlib import Path
 
-from fishbook.report import hints
+from fishbook.authoring import Exercise
 from fishbook.basics import paths
 from fishbook.workspace import stubs
-from fishbook.engine import catalog
+from fishbook.workspace.folder import WORKSPACE_TEXT
+from fishbook.workspace.packs import installed_catalog
 
+BOOK = installed_catalog().packs[0]
 ROOT = Path(__file__).resolve().parents[1]
 
 
 def exercise_list() -> str:
     lines = ["# The exercises", "", "`python scripts/generate.py` writes this page. The terms are model-written."]
-    for chapter in catalog.chapters():
-        lines += ["", f"## Chapter {int(chapter.id[2:])}: {chapter.title}", ""]
+    for chapter in BOOK.chapters:
+        lines += ["", f"## Chapter {chapter.number}: {chapter.title}", ""]
         lines += ["| id | points | what it is | 中文 | 日本語 |", "| --- | --- | --- | --- | --- |"]
         for exercise in chapter.items:
             about = "Your own code reads the 10,000 test digits."
-            if not exercise.parts:
+            if isinstance(exercise, Exercise):
                 about = " ".join(inspect.cleandoc(exercise.reference.__doc__).partition("\n\n")[0].split())
-            terms = hints.entry(exercise)
+            terms = exercise.hints
             about = about.replace("*", r"\*").replace("|", r"\|")
             lines.append(f"| `{exercise.id}` | {exercise.points:g} | {about} | {terms.chinese} | {terms.japanese} |")
     return "\n".join(lines) + "\n"
 
 
 def generated() -> dict[Path, str]:
-    chapters = catalog.chapters()
+    chapters = BOOK.chapters
     files = {ROOT / "exercises" / chapter.file_name: stubs.stub_text(chapter, chapters) for chapter in chapters}
-    files[ROOT / "exercises" / paths.WORKSPACE_FILE] = (paths.SOLUTIONS / paths.WORKSPACE_FILE).read_text(
-        encoding="utf-8"
-    )
+    files[ROOT / "exercises" / paths.WORKSPACE_FILE] = WORKSPACE_TEXT
     return files | {ROOT / "docs" / "exercises.md": exercise_list()}
 
 

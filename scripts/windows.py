@@ -18,8 +18,8 @@ from pathlib import Path
 
 from wine import PYTHON, Windows, new_windows, windows_path
 
-from fishbook.workspace import stubs
 from fishbook.engine import catalog
+from fishbook.workspace import stubs
 
 ROOT = Path(__file__).resolve().parents[1]
 WRONG_RELU = "\n\ndef relu(x):\n    print('你好')\n    return x\n"

@@ -40,7 +40,10 @@ class Pack:
 
     @cached_property
     def solutions_folder(self) -> Path:
-        return Path(next(iter(importlib.import_module(self.solutions_package).__path__)))
+        spec = importlib.util.find_spec(self.solutions_package)
+        if not (spec and spec.submodule_search_locations):
+            raise FishbookError(say("The pack in {folder} has no folder of solutions.", folder=str(self.folder)))
+        return Path(next(iter(spec.submodule_search_locations)))
 
     @property
     def folders(self) -> list[Path]:
@@ -78,6 +81,10 @@ class Pack:
         if not isinstance(chapter, Chapter):
             path = self.folder / entry["id"] / "checks.py"
             raise FishbookError(say("{path} must have the line `chapter = Chapter()`.", path=str(path)))
+        if not (path := self.solutions_folder / entry["file"]).is_file():
+            raise FishbookError(
+                say("The chapter {id} has no solutions: {path} is missing.", id=entry["id"], path=str(path))
+            )
         chapter.pack, chapter.number = self, number
         chapter.id, chapter.title, chapter.module_name = entry["id"], entry["title"], entry["file"].removesuffix(".py")
         return chapter

@@ -1,6 +1,6 @@
 """Words as data. A sentence keeps its wording apart from its values until it is shown, so that it can be translated.
 
-Each is a whole sentence, with named values:  say("`{name}` is never used.", name="x").  One with no values is a plain str.
+Each is a whole sentence with named values, as in say("`{name}` is never used.", name="x"), or else a plain str.
 """
 
 from collections.abc import Callable, Iterable

@@ -8,7 +8,7 @@ CODE_SUFFIXES = (".py", ".ipynb")
 
 _CLUTTER = {"__macosx", "__pycache__", "site-packages", "node_modules", "thumbs.db", "desktop.ini"}
 _ENVIRONMENT_PARTS = {"bin", "scripts", "lib", "lib64", "include", "share", "etc", "man", "pyvenv.cfg"}
-_KIT_PARTS = {"solutions", "grader", "datasets", "tests", "benchmarks", "docs", "start.py"}
+_KIT_PARTS = {"solutions", "grader", "datasets", "tests", "benchmarks", "docs", "scripts", "start.py", "toxfile.py"}
 
 
 def is_code(name: str) -> bool:
