@@ -18,6 +18,7 @@ from fishbook.engine.load.clock import TICK
 from fishbook.engine.load.imports import NOTHING
 from fishbook.engine.load.parsing import Broken
 from fishbook.engine.load.source import Source
+from fishbook.engine.load.units import Role
 
 if TYPE_CHECKING:
     from fishbook.engine.load.program import Program
@@ -106,11 +107,12 @@ class Module:
         exec(self.source.statements[index].code, self.names, into)
 
     def _settled(self, name: str) -> Any:
-        """The value that Python would give the name, if one plain statement is sure to decide it."""
+        """The value that Python would give the name, if one statement is sure to decide it."""
         setters = self.source.setters_of(name)
         last = self.source.statements[setters[-1]] if setters else None
         is_constant = last is None or not (last.is_import or name in self.source.definitions)
-        if self.program.meddling.may_change(name, is_constant) or (last and not last.is_plain):
+        is_sure = last is None or last.is_plain or (last.is_quiet and last.role is Role.MAIN)
+        if not is_sure or self.program.meddling.may_change(name, is_constant):
             self.program.give_up_the_quick_way()
         with suppress(Unbound):
             return self._from_star_imports(name, after=setters[-1] if setters else -1)
@@ -137,8 +139,8 @@ class Module:
         if index not in self._results:
             result = {}
             for name in self.source.statements[index].inputs or ():
-                later = [*self.source.setters_of(name), *self.source.setters_of("*")]
-                if any(setter >= index for setter in later):
+                setters = [*self.source.setters_of(name), *self.source.setters_of("*")]
+                if any(setter >= index or not self.source.statements[setter].is_plain for setter in setters):
                     self.program.give_up_the_quick_way()
                 with suppress(Unbound):  # not from `names`, where a function may have changed it since
                     self.program.code_files.note_lookup(self.source, name)

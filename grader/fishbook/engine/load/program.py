@@ -135,7 +135,7 @@ class Program:
 
 
 def meddling_by(sources: Collection[Source]) -> Meddling:
-    """Files that hold only plain statements run no code of their own when they are imported."""
+    """Files that hold only quiet statements run no code of their own when they are imported."""
     found = Meddling()
     if any(source.has_script for source in sources):
         for source in sources:

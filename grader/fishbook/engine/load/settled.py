@@ -1,8 +1,9 @@
 """Prove from the text that a name has the value that its last statement gives it, whatever the script does.
 
-A statement is *plain* if it calls nothing and makes nothing that can be changed in place: an import, a `def`, a class
-of such things, or a constant. Code can still *meddle* with what it made, by assigning to a global or an attribute.
-Where either is in doubt, the loader does not guess: it runs the files in full.
+A statement is *quiet* if it calls nothing: an import, a `def`, a class of such things, or a literal. It is *plain* if
+it also makes no list, dict or set, which a script could change in place. A script can still *meddle* with what a plain
+statement made, by assigning to a global or an attribute.
+Where any of this is in doubt, the loader does not guess: it runs the files in full.
 """
 
 import ast
@@ -15,11 +16,12 @@ REFLECTIVE_ATTRIBUTES = {"__dict__", "__globals__", "f_globals", "modules", "use
 
 METHOD_KINDS = {"staticmethod", "classmethod", "property"}
 PLAIN_EXPRESSIONS = (ast.Constant, ast.Attribute, ast.Subscript, ast.Tuple, ast.UnaryOp, ast.BinOp)
+CONTAINERS = (ast.List, ast.Dict, ast.Set)
 
 
-def inputs_if_plain(statement: ast.stmt) -> set[str] | None:
-    """The names that a plain statement reads as it runs. None if it is not plain."""
-    inputs = set()
+def inputs_if_quiet(statement: ast.stmt) -> tuple[set[str] | None, bool]:
+    """The names that it reads as it runs, or None if it is not quiet. And whether it makes a list, dict or set."""
+    inputs, makes_container = set(), False
     waiting: list[ast.AST | None] = [statement]
     while waiting:
         match node := waiting.pop():
@@ -27,7 +29,7 @@ def inputs_if_plain(statement: ast.stmt) -> set[str] | None:
                 pass
             case ast.FunctionDef(args=arguments) | ast.Lambda(args=arguments):
                 if any(getattr(kind, "id", None) not in METHOD_KINDS for kind in getattr(node, "decorator_list", [])):
-                    return None
+                    return None, False
                 waiting += [*arguments.defaults, *arguments.kw_defaults]
             case ast.ClassDef(bases=bases, keywords=[], body=body, decorator_list=[]):
                 waiting += [*bases, *body]
@@ -39,12 +41,13 @@ def inputs_if_plain(statement: ast.stmt) -> set[str] | None:
                 if isinstance(context, ast.Load):
                     inputs.add(name)
             case ast.Attribute(ctx=ast.Store()) | ast.Subscript(ctx=ast.Store()):
-                return None
-            case _ if isinstance(node, PLAIN_EXPRESSIONS):
+                return None, False
+            case _ if isinstance(node, PLAIN_EXPRESSIONS + CONTAINERS):
+                makes_container |= isinstance(node, CONTAINERS)
                 waiting += [child for child in ast.iter_child_nodes(node) if isinstance(child, ast.expr)]
             case _:
-                return None
-    return inputs
+                return None, False
+    return inputs, makes_container
 
 
 @dataclass

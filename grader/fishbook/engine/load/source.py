@@ -67,7 +67,7 @@ class Source:
 
     def _index(self, statements: list[Statement]) -> None:
         self.statements = statements
-        self.has_script = any(not statement.is_plain and statement.role is Role.MAIN for statement in statements)
+        self.has_script = any(not statement.is_quiet and statement.role is Role.MAIN for statement in statements)
         self.setters: dict[str, list[int]] = defaultdict(list)
         self.imported: set[str] = set()
         self.definitions: dict[str, Definition] = {}  # the one that counts for each name
@@ -130,12 +130,14 @@ class Source:
         for statement in self.statements:
             if statement.role is Role.MAIN:
                 found.add(statement.meddling)
+                if not statement.is_plain:
+                    found.assigned |= statement.sets  # a list, for one, can be changed by whatever gets hold of it
         return found
 
     @cached_property
     def spare_globals(self) -> set[str]:
         """The names that a call under `if __name__ == "__main__":` may set, through `global`."""
-        if all(statement.is_plain for statement in self.statements if statement.role is Role.SPARE):
+        if all(statement.is_quiet for statement in self.statements if statement.role is Role.SPARE):
             return set()
         nodes = (node for statement in self.statements if "global" in statement.cell.text for node in statement.nodes)
         return {name for node in nodes if isinstance(node, ast.Global) for name in node.names}
@@ -143,7 +145,7 @@ class Source:
     @cached_property
     def imports(self) -> list[ast.Import | ast.ImportFrom]:
         """All that may run when the file is imported."""
-        nodes = (node for s in self.statements if s.is_import or not s.is_plain for node in s.nodes)
+        nodes = (node for s in self.statements if s.is_import or not s.is_quiet for node in s.nodes)
         return [node for node in nodes if isinstance(node, ast.Import | ast.ImportFrom)]
 
     @cached_property

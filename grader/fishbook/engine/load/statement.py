@@ -3,7 +3,6 @@
 import __future__
 
 import ast
-import dis
 import re
 import unicodedata
 import warnings
@@ -14,10 +13,8 @@ from types import CodeType
 from fishbook.engine.load.clock import add_ticks
 from fishbook.engine.load.parsing import Broken
 from fishbook.engine.load.reading import Cell
-from fishbook.engine.load.settled import Meddling, inputs_if_plain, meddling_in
+from fishbook.engine.load.settled import Meddling, inputs_if_quiet, meddling_in
 from fishbook.engine.load.units import DEFINITIONS, Role
-
-ON_GLOBALS = {"LOAD_GLOBAL", "STORE_GLOBAL", "DELETE_GLOBAL", "LOAD_NAME", "IMPORT_FROM"}
 
 
 class Statement:
@@ -38,11 +35,9 @@ class Statement:
         if isinstance(node, DEFINITIONS):
             self.defines[node.name] = isinstance(node, ast.ClassDef)
         # What it reads as it runs, or None if it may do anything: see settled.py.
-        self.inputs = set() if isinstance(node, Broken) else inputs_if_plain(node)
-
-    @property
-    def is_plain(self) -> bool:
-        return self.inputs is not None
+        self.inputs, makes_container = (set(), False) if isinstance(node, Broken) else inputs_if_quiet(node)
+        self.is_quiet = self.inputs is not None
+        self.is_plain = self.is_quiet and not makes_container
 
     @cached_property
     def code(self) -> CodeType:
@@ -65,15 +60,7 @@ class Statement:
     @cached_property
     def mentions(self) -> set[str]:
         """The global names that it, or a function in it, can reach."""
-        try:
-            waiting, names = [self.code], set()
-        except SyntaxError:
-            return set()
-        while waiting:
-            code = waiting.pop()
-            waiting += [constant for constant in code.co_consts if isinstance(constant, CodeType)]
-            names |= {step.argval for step in dis.get_instructions(code) if step.opname in ON_GLOBALS}
-        return names
+        return set() if isinstance(self.node, Broken) else set(_global_names(self.node))
 
     @cached_property
     def makes(self) -> list[bool]:
@@ -126,6 +113,25 @@ def _names_set(statement: ast.stmt) -> Iterator[str]:
             case ast.alias(name, other_name):
                 yield other_name or name.partition(".")[0]
         waiting += ast.iter_child_nodes(node)
+
+
+def _global_names(node: ast.AST) -> Iterator[str]:
+    match node:
+        case ast.FunctionDef(_, arguments, body, decorators):
+            for outside in (*arguments.defaults, *filter(None, arguments.kw_defaults), *decorators):
+                yield from _global_names(outside)
+            inside = [inner for part in (arguments, *body) for inner in ast.walk(part)]
+            names = [inner for inner in inside if isinstance(inner, ast.Name)]
+            own = {inner.arg for inner in inside if isinstance(inner, ast.arg)}
+            own |= {name.id for name in names if isinstance(name.ctx, ast.Store)}
+            yield from {name.id for name in names} - own
+            yield from (name for inner in inside if isinstance(inner, ast.Global) for name in inner.names)
+            yield from (inner.name for inner in inside if isinstance(inner, ast.alias))
+        case ast.Name(name) | ast.alias(name):
+            yield name
+        case _:
+            for child in ast.iter_child_nodes(node):
+                yield from _global_names(child)
 
 
 def _is_stub(node: ast.stmt) -> bool:
