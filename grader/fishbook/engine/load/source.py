@@ -130,7 +130,7 @@ class Source:
         for statement in self.statements:
             if statement.role is Role.MAIN:
                 found.add(statement.meddling)
-                if not statement.is_plain:
+                if statement.is_quiet and not statement.is_plain:
                     found.assigned |= statement.sets  # a list, for one, can be changed by whatever gets hold of it
         return found
 
