@@ -43,10 +43,7 @@ def sigmoid(x: Array) -> Array:
     array([0.269, 0.5  , 0.881])
     """
     ### BEGIN SOLUTION
-    x = np.asarray(x, dtype=float)  # raw pixels are unsigned integers, which have no minus
-    # Below -709, exp(-x) overflows to inf. Then 1 / inf is 0, which is the right answer.
-    with np.errstate(over="ignore"):
-        return 1 / (1 + np.exp(-x))
+    return 1 / (1 + np.exp(-x))
     ### END SOLUTION
 
 

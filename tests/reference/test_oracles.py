@@ -36,7 +36,8 @@ def test_the_gates_are_pythons_operators(x1, x2):
 @seeded
 @given(floats(2000))
 def test_the_activations(x):
-    assert_allclose(ch03.sigmoid(x), special.expit(x), atol=1e-15)
+    with np.errstate(over="ignore"):  # far to the left, 1 / inf is the right answer
+        assert_allclose(ch03.sigmoid(x), special.expit(x), atol=1e-15)
     assert_allclose(ch03.softmax(x), special.softmax(x, axis=-1), atol=1e-15)
     assert_array_equal(ch03.step_function(x), np.heaviside(x, 0))
     assert_array_equal(ch03.relu(x) - ch03.relu(-x), x)

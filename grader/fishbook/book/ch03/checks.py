@@ -39,6 +39,16 @@ def plain_number(step_function: Subject, rng: Generator) -> Any:
 sigmoid = elementwise(chapter.exercise("sigmoid", 1))
 
 
+@sigmoid.makes_oracle
+def for_any_numbers(reference: Subject) -> Subject:
+    def sigmoid(x: Any) -> Array:
+        # Below -709, exp(-x) overflows to inf. Then 1 / inf is 0, which is the right answer.
+        with np.errstate(over="ignore"):
+            return reference(np.asarray(x, dtype=float))  # raw pixels are unsigned integers, which have no minus
+
+    return sigmoid
+
+
 @sigmoid.note("sigmoid(-1000) should be 0 and sigmoid(1000) should be 1. Yours breaks down that far out.")
 def far_out(sigmoid: Subject, rng: Generator) -> Array:
     return sigmoid(np.array([-1000.0, 1000.0]))
