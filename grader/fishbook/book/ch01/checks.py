@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from fishbook.authoring import Cause, Chapter, same
+from fishbook.authoring import Array, Cause, Chapter, Generator, Subject, same, say
 
-from ..toolbox import Array, Generator, Subject, numbers
+from ..toolbox import numbers
 
 chapter = Chapter()
 
@@ -15,19 +15,22 @@ squared_difference = chapter.exercise("squared_difference", 1, in_book=False)
 
 @squared_difference.check("each element is squared on its own, in 1-D and 2-D")
 def each_element(squared_difference: Subject, rng: Generator) -> Any:
-    return {f"{len(s)}-D result": squared_difference(numbers(rng, *s), numbers(rng, *s)) for s in [(4,), (2, 3)]}
+    return {
+        "1-D result": squared_difference(numbers(rng, 4), numbers(rng, 4)),
+        "2-D result": squared_difference(numbers(rng, 2, 3), numbers(rng, 2, 3)),
+    }
 
 
 scale_and_shift = chapter.exercise("scale_and_shift", 1, in_book=False)
 
 
 @scale_and_shift.check("rows are scaled and columns shifted, in a square table")
-def square(scale_and_shift: Subject, rng: Generator) -> Array:
+def square_table(scale_and_shift: Subject, rng: Generator) -> Array:
     return scale_and_shift(numbers(rng, 3, 3), numbers(rng, 3), numbers(rng, 3))
 
 
 @scale_and_shift.check("the table may be wider than it is tall")
-def wide(scale_and_shift: Subject, rng: Generator) -> Array:
+def wide_table(scale_and_shift: Subject, rng: Generator) -> Array:
     return scale_and_shift(numbers(rng, 2, 4), numbers(rng, 2), numbers(rng, 4))
 
 
@@ -48,12 +51,12 @@ pick_per_row = chapter.exercise("pick_per_row", 1, in_book=False)
 
 
 @pick_per_row.check("one element is picked from each row")
-def picks(pick_per_row: Subject, rng: Generator) -> Array:
+def one_from_each_row(pick_per_row: Subject, rng: Generator) -> Array:
     return pick_per_row(numbers(rng, 3, 4), np.array([2, 0, 1]))
 
 
 @pick_per_row.check("there may be more rows than columns")
-def tall(pick_per_row: Subject, rng: Generator) -> Array:
+def tall_table(pick_per_row: Subject, rng: Generator) -> Array:
     return pick_per_row(numbers(rng, 5, 2), rng.permutation([0, 1, 1, 0, 1]))
 
 
@@ -61,13 +64,13 @@ keep_above = chapter.exercise("keep_above", 1, in_book=False)
 
 
 @keep_above.check("elements above the limit are kept, in order")
-def above(keep_above: Subject, rng: Generator) -> Array:
+def kept_in_order(keep_above: Subject, rng: Generator) -> Array:
     shift = int(rng.integers(1, 5))
     return keep_above(np.array([7.5, -9.0, 2.5, 3.0, 0.5, 7.5, 2.75]) + shift, 2.5 + shift)
 
 
 @keep_above.check("a table gives a 1-D result, and the limit may be negative")
-def table(keep_above: Subject, rng: Generator) -> Array:
+def table_and_negative_limit(keep_above: Subject, rng: Generator) -> Array:
     return keep_above(np.array([[-1.0, 4.0, 0.0], [2.0, -3.0, -0.5]]) * rng.integers(1, 4), -2.0)
 
 
@@ -75,12 +78,12 @@ weighted_sums = chapter.exercise("weighted_sums", 1, in_book=False)
 
 
 @weighted_sums.check("two square matrices give their matrix product")
-def square_product(weighted_sums: Subject, rng: Generator) -> Array:
+def square_matrices(weighted_sums: Subject, rng: Generator) -> Array:
     return weighted_sums(numbers(rng, 3, 3), numbers(rng, 3, 3))
 
 
 @weighted_sums.check("shapes (2, 3) and (3, 4) give shape (2, 4)")
-def product(weighted_sums: Subject, rng: Generator) -> Array:
+def other_shapes(weighted_sums: Subject, rng: Generator) -> Array:
     return weighted_sums(numbers(rng, 2, 3), numbers(rng, 3, 4))
 
 
@@ -88,7 +91,7 @@ to_one_hot = chapter.exercise("to_one_hot", 1, in_book=False)
 
 
 @to_one_hot.check("each row has a 1 in its label's column")
-def ones(to_one_hot: Subject, rng: Generator) -> Array:
+def one_in_each_row(to_one_hot: Subject, rng: Generator) -> Array:
     return to_one_hot(np.append(rng.permutation([0, 1, 2, 1]), 2), 3)
 
 
@@ -116,10 +119,15 @@ def _both_curves(seen: dict[str, Any]) -> Cause | None:
     for name, ys in curves.items():
         drawn = [line["label"] for line in lines if same(line["ys"], ys, 1e-5)]
         if not drawn:
-            return Cause("curve-missing", f"No line shows {name}(x) against x.")
-        if drawn[0] != name:
-            has = "no label" if drawn[0].startswith("_") else f'the label "{drawn[0]}"'
-            return Cause("wrong-label", f'The line of {name}(x) has {has}, but should have "{name}".')
+            return Cause("curve-missing", say("No line shows {name}(x) against x.", name=name))
+        label = drawn[0]
+        if label.startswith("_"):  # what Matplotlib calls a line that was given no label
+            return Cause("wrong-label", say('The line of {name}(x) has no label, but should have "{name}".', name=name))
+        if label != name:
+            message = say(
+                'The line of {name}(x) has the label "{label}", but should have "{name}".', name=name, label=label
+            )
+            return Cause("wrong-label", message)
     return None
 
 
@@ -129,7 +137,9 @@ def _explained(seen: dict[str, Any]) -> Cause | None:
     if len(seen["legend"]) != 2:
         return Cause("empty-legend", "The legend should name two lines. It lists those labelled before it is made.")
     if seen["axes"] != ["x", "y"]:
-        return Cause("wrong-axis-labels", 'The axes are labelled "{}" and "{}", not "x" and "y".'.format(*seen["axes"]))
+        across, up = map(str, seen["axes"])
+        message = say('The axes are labelled "{across}" and "{up}", not "x" and "y".', across=across, up=up)
+        return Cause("wrong-axis-labels", message)
     return None
 
 
@@ -137,16 +147,19 @@ plot_sin_cos = chapter.exercise("plot_sin_cos", 1, in_book=False)
 
 
 @plot_sin_cos.check("sin and cos are drawn against x, each with its label", rule=_both_curves)
-def curves(plot_sin_cos: Subject, rng: Generator) -> Any:
-    plot_sin_cos(ax := new_axes(), x := np.sort(3 * numbers(rng, 9)))
+def labelled_curves(plot_sin_cos: Subject, rng: Generator) -> Any:
+    ax, x = new_axes(), np.sort(3 * numbers(rng, 9))
+    plot_sin_cos(ax, x)
     lines = [{"xs": line.get_xdata(), "ys": line.get_ydata(), "label": line.get_label()} for line in ax.lines]
     return {"x": x, "lines": lines}
 
 
 @plot_sin_cos.check("there is a legend, and both axes are labelled", rule=_explained)
-def legend(plot_sin_cos: Subject, rng: Generator) -> Any:
-    plot_sin_cos(ax := new_axes(), np.linspace(0, 6, 9))
-    texts = ax.get_legend() and [text.get_text() for text in ax.get_legend().get_texts()]
+def legend_and_axes(plot_sin_cos: Subject, rng: Generator) -> Any:
+    ax = new_axes()
+    plot_sin_cos(ax, np.linspace(0, 6, 9))
+    legend = ax.get_legend()
+    texts = [text.get_text() for text in legend.get_texts()] if legend else None
     return {"legend": texts, "axes": [ax.get_xlabel(), ax.get_ylabel()]}
 
 
@@ -155,7 +168,8 @@ def _upright(seen: dict[str, Any]) -> Cause | None:
         return NOTHING_DRAWN
     image, expected = seen["images"][-1], seen["pixels"].reshape(28, 28)
     if image.shape != expected.shape:
-        return Cause("wrong-shape", f"The image has shape {image.shape}, but should have (28, 28).")
+        message = say("The image has shape {shape}, but should have (28, 28).", shape=str(image.shape))
+        return Cause("wrong-shape", message)
     # Any colours will do, so the brightness may be scaled or inverted.
     if not abs(np.corrcoef(image.ravel(), expected.ravel())[0, 1]) > 0.999 or seen["upside down"]:
         return Cause("pixels-out-of-order", "The digit is mirrored, turned or scrambled. The first 28 are the top row.")
@@ -166,6 +180,7 @@ show_digit = chapter.exercise("show_digit", 1, in_book=False)
 
 
 @show_digit.check("the 784 pixels are shown as 28 rows of 28", rule=_upright)
-def image(show_digit: Subject, rng: Generator) -> Any:
-    show_digit(ax := new_axes(), pixels := rng.random(784))
+def upright_image(show_digit: Subject, rng: Generator) -> Any:
+    ax, pixels = new_axes(), rng.random(784)
+    show_digit(ax, pixels)
     return {"pixels": pixels, "images": [im.get_array() for im in ax.images], "upside down": not ax.yaxis_inverted()}

@@ -4,14 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from fishbook.authoring import Cause, Chapter, Exercise
-
-from ..toolbox import Array, Generator, Subject
+from fishbook.authoring import Array, Cause, Chapter, Exercise, Generator, Subject, say
 
 chapter = Chapter()
 
 CORNERS = [(0, 0), (0, 1), (1, 0), (1, 1)]
-NOT_A_PERCEPTRON = "A perceptron weighs its inputs, adds a bias, and compares the total with 0."
 
 
 def gate(name: str) -> Exercise:
@@ -32,8 +29,13 @@ def _points(rng: Generator, count: int) -> Array:
 def _zeros_and_ones(seen: dict[str, Any]) -> Cause | None:
     for (x1, x2), result in zip(seen["points"], seen["results"], strict=True):
         if np.ndim(result) or result not in (0, 1):
-            result = repr(result) if isinstance(result, str) else result
-            message = f"For ({x1:.2f}, {x2:.2f}) your gate gives {result}, which is not 0 or 1. {NOT_A_PERCEPTRON}"
+            message = say(
+                "For ({x1:.2f}, {x2:.2f}) your gate gives {result}, which is not 0 or 1. "
+                "A perceptron weighs its inputs, adds a bias, and compares the total with 0.",
+                x1=float(x1),
+                x2=float(x2),
+                result=repr(result) if isinstance(result, str) else str(result),
+            )
             return Cause("not-zero-or-one", message)
     return None
 
@@ -43,15 +45,19 @@ def _one_straight_line(seen: dict[str, Any]) -> Cause | None:
         return fault
     fires, rests = seen["points"][seen["results"] == 1], seen["points"][seen["results"] == 0]
     if not len(fires) or not len(rests):
-        return Cause(
-            "always-the-same", f"Your gate gives {seen['results'][0]:g} for every input. Check the bias's sign."
+        message = say(
+            "Your gate gives {result} for every input. Check the bias's sign.", result=int(seen["results"][0])
         )
+        return Cause("always-the-same", message)
     # A line parts the two sets exactly when all arrows from one to the other fit within half a circle.
     arrows = (fires[:, None] - rests).reshape(-1, 2)
     angles = np.sort(np.arctan2(arrows[:, 1], arrows[:, 0]))
     if np.diff(angles, append=angles[0] + 2 * np.pi).max() < np.pi - 1e-6:
-        message = f"For inputs other than 0 and 1, no straight line parts your 1s from your 0s. {NOT_A_PERCEPTRON}"
-        return Cause("not-a-perceptron", message)
+        return Cause(
+            "not-a-perceptron",
+            "For inputs other than 0 and 1, no straight line parts your 1s from your 0s. "
+            "A perceptron weighs its inputs, adds a bias, and compares the total with 0.",
+        )
     return None
 
 
@@ -63,8 +69,13 @@ def perceptron(name: str) -> Exercise:
         points = [*CORNERS, *_points(rng, 120).tolist()]
         return {"points": np.array(points), "results": [gate(x1, x2) for x1, x2 in points]}
 
-    message = f"The truth table is right, but this is logic, or a table, and not a perceptron. {NOT_A_PERCEPTRON}"
-    exercise.gap("not-a-perceptron", message, passes=[exercise.checks[0]], fails=any_numbers)
+    exercise.gap(
+        "not-a-perceptron",
+        "The truth table is right, but this is logic, or a table, and not a perceptron. "
+        "A perceptron weighs its inputs, adds a bias, and compares the total with 0.",
+        passes=[exercise.checks[0]],
+        fails=any_numbers,
+    )
     return exercise
 
 

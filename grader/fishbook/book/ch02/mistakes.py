@@ -1,96 +1,154 @@
 """Chapter 2: what beginners get wrong. A gate has only sixteen truth tables, and each wrong one tells a story."""
 
-from .checks import AND, NAND, OR, XOR
+from collections.abc import Callable
 
-# Each truth table that a perceptron can have, for the inputs 00, 01, 10 and 11, and numbers that give it.
+from fishbook.authoring import Exercise
+from fishbook.solutions.ch02_perceptron import AND, NAND, OR
+
+from . import checks
+
+Gate = Callable[[float, float], int]
+
+
+def perceptron(w1: float, w2: float, b: float) -> Gate:
+    return lambda x1, x2: int(w1 * x1 + w2 * x2 + b > 0)
+
+
+# Each truth table that a perceptron can have, for the inputs 00, 01, 10 and 11.
 PERCEPTRONS = {
-    "0000": "[1, 1]), -2.5",
-    "1111": "[1, 1]), 0.5",
-    "0001": "[1, 1]), -1.5",
-    "0111": "[1, 1]), -0.5",
-    "1110": "[-1, -1]), 1.5",
-    "1000": "[-1, -1]), 0.5",
-    "0011": "[1, 0]), -0.5",
-    "1100": "[-1, 0]), 0.5",
-    "0101": "[0, 1]), -0.5",
-    "1010": "[0, -1]), 0.5",
-    "0010": "[1, -1]), -0.5",
-    "0100": "[-1, 1]), -0.5",
-    "1011": "[1, -1]), 0.5",
-    "1101": "[-1, 1]), 0.5",
+    "0000": perceptron(1, 1, -2.5),
+    "1111": perceptron(1, 1, 0.5),
+    "0001": perceptron(1, 1, -1.5),
+    "0111": perceptron(1, 1, -0.5),
+    "1110": perceptron(-1, -1, 1.5),
+    "1000": perceptron(-1, -1, 0.5),
+    "0011": perceptron(1, 0, -0.5),
+    "1100": perceptron(-1, 0, 0.5),
+    "0101": perceptron(0, 1, -0.5),
+    "1010": perceptron(0, -1, 0.5),
+    "0010": perceptron(1, -1, -0.5),
+    "0100": perceptron(-1, 1, -0.5),
+    "1011": perceptron(1, -1, 0.5),
+    "1101": perceptron(-1, 1, 0.5),
 }
-NEVER = (
+
+
+def wrong_tables(gates: list[Exercise], tables: list[str], name: str, message: str) -> None:
+    """For each of the gates, a perceptron with one of these truth tables is this mistake."""
+    for gate in gates:
+        for table in tables:
+            gate.mistake(message, name=name)(PERCEPTRONS[table])
+
+
+ANY_GATE = [checks.AND, checks.OR, checks.NAND]
+wrong_tables(
+    ANY_GATE,
+    ["0000"],
     "never-fires",
     "It gives 0 for all four inputs: the total is never above 0. Print the total for (1, 1), and check the bias.",
 )
-ALWAYS = (
+wrong_tables(
+    ANY_GATE,
+    ["1111"],
     "always-fires",
     "It gives 1 for all four inputs: the total is always above 0. Print the total for (1, 1), and check the bias.",
 )
-ONLY_X1 = (
+wrong_tables(
+    ANY_GATE,
+    ["0011", "1100"],
     "ignores-x2",
     "The result depends on x1 alone. Is x1 used twice, or is the weight of x2 too small or of the wrong sign?",
 )
-ONLY_X2 = (
+wrong_tables(
+    ANY_GATE,
+    ["0101", "1010"],
     "ignores-x1",
     "The result depends on x2 alone. Is x2 used twice, or is the weight of x1 too small or of the wrong sign?",
 )
-LOPSIDED = "weight-sign", "It treats (0, 1) and (1, 0) differently. Do the two weights have opposite signs?"
-INVERTED = "inverted", "Every result is the opposite of the right one. Are all the signs, or the comparison, reversed?"
-TOO_EAGER = "It fires too easily. Work out the total for (0, 1): how must the bias change?"
-TOO_SHY = "It does not fire easily enough. Work out the total for (0, 1): how must the bias change?"
-WRONG_WAY = "weights-point-the-wrong-way", "More input should {} this gate to fire. Look at the signs of the weights."
+wrong_tables(
+    ANY_GATE,
+    ["0010", "0100", "1011", "1101"],
+    "weight-sign",
+    "It treats (0, 1) and (1, 0) differently. Do the two weights have opposite signs?",
+)
 
-ANY_GATE = {"0000": NEVER, "1111": ALWAYS, "0011": ONLY_X1, "1100": ONLY_X1, "0101": ONLY_X2, "1010": ONLY_X2}
-ANY_GATE |= dict.fromkeys(["0010", "0100", "1011", "1101"], LOPSIDED)
-MORE, LESS = ((WRONG_WAY[0], WRONG_WAY[1].format(verb)) for verb in ("help", "make it harder for"))
+INVERTED = "Every result is the opposite of the right one. Are all the signs, or the comparison, reversed?"
+wrong_tables([checks.AND], ["1110"], "inverted", INVERTED)
+wrong_tables([checks.OR], ["1000"], "inverted", INVERTED)
+wrong_tables([checks.NAND], ["0001"], "inverted", INVERTED)
 
-for gate, numbers, own_stories in [
-    (AND, "[1.0, 1.0]), -1.5", {"1110": INVERTED, "1000": MORE, "0111": ("acts-as-OR", f"This is OR. {TOO_EAGER}")}),
-    (OR, "[1.0, 1.0]), -0.5", {"1000": INVERTED, "1110": MORE, "0001": ("acts-as-AND", f"This is AND. {TOO_SHY}")}),
-    (NAND, "[-1.0, -1.0]), 1.5", {"0001": INVERTED, "0111": LESS, "1000": ("fires-for-00-only", TOO_SHY)}),
-]:
-    for table, (name, message) in (ANY_GATE | own_stories).items():
-        gate.slip(name, message, (numbers, PERCEPTRONS[table]))
+SHOULD_HELP = "More input should help this gate to fire. Look at the signs of the weights."
+SHOULD_HINDER = "More input should make it harder for this gate to fire. Look at the signs of the weights."
+wrong_tables([checks.AND], ["1000"], "weights-point-the-wrong-way", SHOULD_HELP)
+wrong_tables([checks.OR], ["1110"], "weights-point-the-wrong-way", SHOULD_HELP)
+wrong_tables([checks.NAND], ["0111"], "weights-point-the-wrong-way", SHOULD_HINDER)
 
-slip, LAST = XOR.slip, "AND(not_both, at_least_one)"
-slip(
+wrong_tables(
+    [checks.AND],
+    ["0111"],
+    "acts-as-OR",
+    "This is OR. It fires too easily. Work out the total for (0, 1): how must the bias change?",
+)
+wrong_tables(
+    [checks.OR],
+    ["0001"],
+    "acts-as-AND",
+    "This is AND. It does not fire easily enough. Work out the total for (0, 1): how must the bias change?",
+)
+wrong_tables(
+    [checks.NAND],
+    ["1000"],
+    "fires-for-00-only",
+    "It does not fire easily enough. Work out the total for (0, 1): how must the bias change?",
+)
+
+
+def wrong_xor(name: str, message: str, *answers: Gate) -> None:
+    for answer in answers:
+        checks.XOR.mistake(message, name=name)(answer)
+
+
+wrong_xor(
     "acts-as-AND",
     "This is AND's truth table. Does the last gate get the results of the first two, or x1 and x2 again? "
     "If it gets the results, is the first gate the right one?",
-    (LAST, "AND(x1, x2)"),
+    AND,
 )
-slip(
-    "acts-as-OR",
-    "This is OR's truth table: nothing rules out (1, 1). Which gate gives 0 only there?",
-    (LAST, "OR(x1, x2)"),
-)
-slip(
-    "acts-as-NAND",
-    "This is NAND's truth table: nothing rules out (0, 0). Which gate gives 0 only there?",
-    (LAST, "not_both"),
-)
-slip(
+wrong_xor("acts-as-OR", "This is OR's truth table: nothing rules out (1, 1). Which gate gives 0 only there?", OR)
+wrong_xor("acts-as-NAND", "This is NAND's truth table: nothing rules out (0, 0). Which gate gives 0 only there?", NAND)
+wrong_xor(
     "always-fires",
     "It always gives 1. Should the last gate need one of its inputs, or both?",
-    ("return AND", "return OR"),
+    lambda x1, x2: OR(NAND(x1, x2), OR(x1, x2)),
 )
-slip("never-fires", "It never gives 1. Write out what each of the three gates gives for (0, 1).", ("= OR(", "= AND("))
-slip("inverted", "Every result is the opposite of the right one. Look at the last gate.", ("return AND", "return NAND"))
-slip(
+wrong_xor(
+    "never-fires",
+    "It never gives 1. Write out what each of the three gates gives for (0, 1).",
+    lambda x1, x2: AND(NAND(x1, x2), AND(x1, x2)),
+)
+wrong_xor(
+    "inverted",
+    "Every result is the opposite of the right one. Look at the last gate.",
+    lambda x1, x2: NAND(NAND(x1, x2), OR(x1, x2)),
+)
+wrong_xor(
     "fires-for-00-only",
     "It gives 1 only for (0, 0). Write out what each gate gives for (0, 1).",
-    (LAST, "1 - at_least_one"),
+    lambda x1, x2: 1 - OR(x1, x2),
 )
-for lopsided in ("AND(not_both, x1)", "AND(not_both, x2)", "NAND(not_both, x1)", "NAND(not_both, x2)"):
-    slip(
-        "input-mixed-up",
-        "It treats (0, 1) and (1, 0) differently. Check the two arguments of each gate.",
-        (LAST, lopsided),
-    )
-for alone in ("AND(x1, x1)", "AND(x2, x2)", "NAND(x1, x1)", "NAND(x2, x2)"):
-    slip(
-        "ignores-an-input",
-        "The result depends on one input alone. Check the two arguments of each gate.",
-        (LAST, alone),
-    )
+wrong_xor(
+    "input-mixed-up",
+    "It treats (0, 1) and (1, 0) differently. Check the two arguments of each gate.",
+    lambda x1, x2: AND(NAND(x1, x2), x1),
+    lambda x1, x2: AND(NAND(x1, x2), x2),
+    lambda x1, x2: NAND(NAND(x1, x2), x1),
+    lambda x1, x2: NAND(NAND(x1, x2), x2),
+)
+wrong_xor(
+    "ignores-an-input",
+    "The result depends on one input alone. Check the two arguments of each gate.",
+    lambda x1, x2: AND(x1, x1),
+    lambda x1, x2: AND(x2, x2),
+    lambda x1, x2: NAND(x1, x1),
+    lambda x1, x2: NAND(x2, x2),
+)

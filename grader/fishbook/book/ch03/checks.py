@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from fishbook.authoring import Cause, Chapter, Exercise
+from fishbook.authoring import Array, Cause, Chapter, Exercise, Generator, Subject, say
 
 from .. import digits
 from ..mnist import load_weights
-from ..toolbox import Array, Generator, Subject, numbers
+from ..toolbox import numbers
 
 chapter = Chapter()
 
@@ -21,7 +21,7 @@ def elementwise(exercise: Exercise) -> Exercise:
 
     @exercise.check("the array may have any shape")
     def any_shape(function: Subject, rng: Generator) -> Any:
-        return {f"{len(shape)}-D result": function(numbers(rng, *shape)) for shape in [(2, 3), (2, 1, 4)]}
+        return {"2-D result": function(numbers(rng, 2, 3)), "3-D result": function(numbers(rng, 2, 1, 4))}
 
     message = "A 1-D array works, but a table does not. NumPy can treat every element at once, with no loop."
     exercise.gap("one-dimension-only", message, passes=[vector], fails=any_shape)
@@ -104,11 +104,11 @@ def batch(softmax: Subject, rng: Generator) -> Any:
 @softmax.check("very large and very negative scores work")
 def extreme(softmax: Subject, rng: Generator) -> Any:
     cases = {
-        "large": [1010, 1000, 990],
-        "negative": -1000 + numbers(rng, 3),
-        "mixed": [-1010.0, 1000.0, 1001.0, -990.0],
+        "result for large scores": [1010, 1000, 990],
+        "result for negative scores": -1000 + numbers(rng, 3),
+        "result for mixed scores": [-1010.0, 1000.0, 1001.0, -990.0],
     }
-    return {f"result for {name} scores": softmax(np.array(scores)) for name, scores in cases.items()}
+    return {label: softmax(np.array(scores)) for label, scores in cases.items()}
 
 
 @softmax.check("rows of a batch may be far apart")
@@ -125,7 +125,7 @@ def one_image(predict: Subject, rng: Generator) -> Array:
 
 
 @predict.check("a batch gives one row for each image")
-def images(predict: Subject, rng: Generator) -> Array:
+def several_images(predict: Subject, rng: Generator) -> Array:
     return predict(random_network(rng, (2, 4, 6, 3)), numbers(rng, 5, 2))
 
 
@@ -143,7 +143,11 @@ batch_accuracy = chapter.exercise("batch_accuracy", 2, in_book=False)
 @batch_accuracy.check("the share of right answers is counted over all batches")
 def whole_batches(batch_accuracy: Subject, rng: Generator) -> Any:
     images = labelled(rng, [1, 1, 1, 0, 1, 1, 0, 1, 1, 0, 1, 0, 1, 1, 1, 1, 1, 1, 0, 1, 0, 0, 1, 1])
-    return {f"accuracy in batches of {size}": batch_accuracy(*images, size) for size in (4, 12, 1)}
+    return {
+        "accuracy in batches of 4": batch_accuracy(*images, 4),
+        "accuracy in batches of 12": batch_accuracy(*images, 12),
+        "accuracy in batches of 1": batch_accuracy(*images, 1),
+    }
 
 
 @batch_accuracy.check("a short last batch counts like the others")
@@ -163,9 +167,12 @@ def _as_good_as_the_reference(seen: dict[str, Any]) -> Cause | None:
         return fault
     share = np.mean(_reference_answers()[:500] == digits.test_digits(slice(500))[1])
     if not abs(seen["batch_accuracy"] - share) < 0.003:
-        return Cause(
-            "accuracy-miscounted", f"On 500 digits batch_accuracy gives {seen['batch_accuracy']}, not {share}."
+        message = say(
+            "On 500 digits batch_accuracy gives {yours}, not {expected}.",
+            yours=str(seen["batch_accuracy"]),
+            expected=float(share),
         )
+        return Cause("accuracy-miscounted", message)
     return None
 
 
