@@ -6,16 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from fishbook.authoring import Cause, EndToEnd, Rule
+from fishbook.authoring import Array, Cause, EndToEnd, Generator, Message, Rule, say
 
 from . import mnist
-from .toolbox import Array, Generator
 
 raw_digits = cache(mnist.read_part)
 
 
 def prepare() -> None:
-    raw_digits("train"), raw_digits("t10k")
+    raw_digits("train")
+    raw_digits("t10k")
 
 
 def training_digits(rows: slice | Array = slice(None), flatten: bool = True) -> tuple[Array, Array]:
@@ -41,16 +41,21 @@ def accuracy(answers: Array) -> float:
     return float(np.mean(answers == labels)) if answers.shape == labels.shape else 0.0
 
 
-def summary(answers: Array) -> str:
-    return f"Your code reads {accuracy(answers):.2%} of the 10,000 test digits correctly."
+def summary(answers: Array) -> Message:
+    return say("Your code reads {share:.2%} of the 10,000 test digits correctly.", share=accuracy(answers))
 
 
 def reaches(threshold: float) -> Rule:
     def rule(answers: Array) -> Cause | None:
         if accuracy(answers) >= threshold:
             return None
-        advice = "Its parts pass one by one, so look at how they fit together, and at any notes on them."
-        return Cause("accuracy-too-low", f"{summary(answers)} It needs {threshold:.1%}. {advice}")
+        message = say(
+            "Your code reads {share:.2%} of the 10,000 test digits correctly. It needs {needed:.1%}. "
+            "Its parts pass one by one, so look at how they fit together, and at any notes on them.",
+            share=accuracy(answers),
+            needed=threshold,
+        )
+        return Cause("accuracy-too-low", message)
 
     return rule
 
@@ -70,7 +75,7 @@ def check_training(item: EndToEnd, quick_rate: float, full_threshold: float) -> 
         train(own, network, slice(7_500, 11_500), 40, 100, quick_rate / 5)
         return answers(network.predict)
 
-    sentence = f"after the book's 10,000 steps, it reads {full_threshold:.1%} of the test digits"
+    sentence = say("after the book's 10,000 steps, it reads {share:.1%} of the test digits", share=full_threshold)
 
     @item.full_check(sentence, rule=reaches(full_threshold))
     def full(own: Any, rng: Generator) -> Array:

@@ -8,10 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from fishbook import solutions
-from fishbook.authoring import FishbookError, cache, say
+from fishbook.authoring import Array, FishbookError, cache, say
 
 DATASETS = Path(solutions.__file__).parents[1] / "datasets"
-Array = np.ndarray
 Images = tuple[Array, Array]
 
 # Each file's shape, and the checksum of its contents after the header.
@@ -79,8 +78,9 @@ def _read(name: str) -> Array:
 
 
 def _damaged(path: Path) -> FishbookError:
-    wording = (
+    message = say(
         "The data file {path} is missing or damaged. Your code is not at fault. "
-        "Run `git restore datasets` in your clone, or install fishbook again."
+        "Run `git restore datasets` in your clone, or install fishbook again.",
+        path=str(path),
     )
-    return FishbookError(say(wording, path=str(path)))
+    return FishbookError(message)

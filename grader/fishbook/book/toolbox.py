@@ -5,13 +5,11 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
-from numpy.random import Generator
 
-from fishbook.authoring import Cause, Exercise, Rule, Shared, Subject, differences
+from fishbook.authoring import Array, Cause, Check, Exercise, Generator, Rule, Shared, Subject, differences, say
 
 __all__ = ["Array", "Generator", "Shared", "Subject", "agrees", "check_layer", "numbers", "one_hot", "slopes"]
 
-Array = np.ndarray
 CHANGES_X = "forward writes into x itself, which belongs to the caller. `out = x` is a second name, not a copy."
 
 
@@ -47,10 +45,14 @@ def agrees(tolerance: float) -> Rule:
     """The rule for a probe that returns (what backward gave, the numerical slopes of the same code's forward)."""
 
     def rule(value: Any) -> Cause | None:
-        for label, _, _ in differences(value[0], value[1], tolerance):
-            message = f"{label or 'The gradient'} is not the slope that your own forward pass has when measured."
-            return Cause("backward-disagrees-with-forward", message)
-        return None
+        first = next(differences(value[0], value[1], tolerance), None)
+        if first is None:
+            return None
+        if first.label:
+            message = say("{name} is not the slope that your own forward pass has when measured.", name=first.label)
+        else:
+            message = say("The gradient is not the slope that your own forward pass has when measured.")
+        return Cause("backward-disagrees-with-forward", message)
 
     return rule
 
@@ -95,7 +97,7 @@ def check_leaves_x(layer: Exercise, shape: tuple[int, ...], *arguments: Any) -> 
     layer.gap("changes-its-input", CHANGES_X, passes=[], fails=leaves_x)
 
 
-def name_state_mistakes(layer: Exercise, basics: list[Any], latest: Any, apart: Any) -> None:
+def name_state_mistakes(layer: Exercise, basics: list[Check], latest: Check, apart: Check) -> None:
     """Name the two ways in which a layer that is right for one call can remember the wrong thing."""
     layer.gap(
         "remembers-an-old-call",
