@@ -1,5 +1,6 @@
 """The mistakes that the networks and layers of several chapters share."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -7,7 +8,10 @@ import numpy as np
 from fishbook.authoring import Array, Exercise, say
 from fishbook.solutions.ch04_learning import numerical_gradient
 
+Accuracy = Callable[[Any, Array, Array], float]
+
 NO_AXIS = "argmax with no axis looks at the whole batch. In accuracy, each row needs its own."
+PASSES_WEIGHTS = "f puts its argument into the loss in place of x. It should ignore it."
 
 
 def _right_rows(net: Any, x: Array, t: Array) -> int:
@@ -15,7 +19,7 @@ def _right_rows(net: Any, x: Array, t: Array) -> int:
 
 
 def add_accuracy_mistakes(network: Exercise) -> None:
-    def wrong_accuracy(name: str, message: str) -> Any:
+    def wrong_accuracy(name: str, message: str) -> Callable[[Accuracy], Accuracy]:
         return network.mistake(message, name=name, method="accuracy")
 
     @wrong_accuracy("accuracy-count", "accuracy gives the number of right rows. Turn it into a share.")
@@ -79,9 +83,7 @@ def add_numerical_mistakes(network: Exercise) -> None:
     def numerical_zeros(self: Any, x: Array, t: Array) -> dict[str, Array]:
         return {key: np.zeros_like(param) for key, param in self.params.items()}
 
-    @network.mistake(
-        "f puts its argument into the loss in place of x. It should ignore it.", method="numerical_gradient"
-    )
+    @network.mistake(PASSES_WEIGHTS, method="numerical_gradient")
     def numerical_passes_weights(self: Any, x: Array, t: Array) -> dict[str, Array]:
         return {key: numerical_gradient(lambda W: self.loss(W, t), param) for key, param in self.params.items()}
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from fishbook.authoring import Cause, Exercise
+from fishbook.authoring import Cause, Exercise, say
 
 from .toolbox import Array, Generator, Subject, agrees, numbers, one_hot, slopes
 
@@ -16,17 +16,21 @@ GUARD_TOLERANCE = 5e-3
 
 
 def check_network(network: Exercise, activation: Callable[[Array], Array], predicts: str) -> None:
+    """`predicts` is the sentence of predict's check."""
+
     def prepared(
         Net: Subject, rng: Generator, sizes: Sequence[int] = (4, 5, 3), rows: int = 7
     ) -> tuple[Any, Array, Array]:
         """A net with known weights, and samples of which it gets every third one wrong."""
         inputs, hidden, classes = sizes
         x, W1 = numbers(rng, rows, inputs), numbers(rng, inputs, hidden) / np.sqrt(inputs)
-        while np.abs(a1 := x @ W1 + (b1 := numbers(rng, hidden) / 2)).min() < 1e-3:
-            pass  # draw again: ReLU has no slope to measure at its kink
+        b1 = numbers(rng, hidden) / 2
+        while np.abs(x @ W1 + b1).min() < 1e-3:  # ReLU has no slope to measure at its kink
+            b1 = numbers(rng, hidden) / 2
+        z1 = activation(x @ W1 + b1)
         W2, b2 = numbers(rng, hidden, classes), numbers(rng, classes) / 4
-        b2 -= (activation(a1) @ W2).mean(axis=0)  # so that no class always wins
-        scores = activation(a1) @ W2 + b2
+        b2 -= (z1 @ W2).mean(axis=0)  # so that no class always wins
+        scores = z1 @ W2 + b2
         shrink = 2.3 / np.ptp(scores, axis=1).max()
         ranking = scores.argsort(axis=1)
         net = Net(*sizes)
@@ -35,10 +39,10 @@ def check_network(network: Exercise, activation: Callable[[Array], Array], predi
         return net, x, one_hot(np.where(np.arange(rows) % 3 != 1, ranking[:, -1], ranking[:, -2]), classes)
 
     @network.check("__init__: params has Gaussian weights, scaled, and zero biases", rule=_well_started)
-    def start(Net: Subject, rng: Generator) -> Any:
+    def initial_params(Net: Subject, rng: Generator) -> Any:
         return [{key: net.params.get(key) for key in KEYS} for net in (Net(30, 50, 20), Net(30, 50, 20, 0.3))]
 
-    @network.check(f"predict: gives {predicts}")
+    @network.check(predicts)
     def predict(Net: Subject, rng: Generator) -> Any:
         net, x, _ = prepared(Net, rng)
         return net.predict(x)
@@ -71,7 +75,7 @@ def check_network(network: Exercise, activation: Callable[[Array], Array], predi
         return found, measured
 
     @network.check("numerical_gradient: gives the slope along every parameter", tolerance=GUARD_TOLERANCE)
-    def numerical(Net: Subject, rng: Generator) -> Any:
+    def numerical_gradient(Net: Subject, rng: Generator) -> Any:
         net, x, t = prepared(Net, rng, (2, 4, 3))
         return net.numerical_gradient(x, t)
 
@@ -79,7 +83,7 @@ def check_network(network: Exercise, activation: Callable[[Array], Array], predi
         "accuracy and gradient take one-hot t only. Integer labels would need a few more lines.",
         tolerance=GUARD_TOLERANCE,
     )
-    def labels(Net: Subject, rng: Generator) -> Any:
+    def integer_labels(Net: Subject, rng: Generator) -> Any:
         net, x, t = prepared(Net, rng)
         return [net.accuracy(x, t.argmax(axis=1)), net.gradient(x, t.argmax(axis=1))]
 
@@ -117,15 +121,15 @@ def start_fault(
     """What is wrong with a new network's params. `sizes` says what it was built from, and `std` a W's spread."""
     for key, shape in shapes.items():
         if params.get(key) is None:
-            return Cause("missing-key", f'params has no "{key}". Capital letters count.')
+            return Cause("missing-key", say('params has no "{key}". Capital letters count.', key=key))
         if params[key].shape != shape:
             return Cause("wrong-shape", f"{sizes}, {key} has shape {params[key].shape}, but should have {shape}.")
         if params[key].dtype.kind != "f":
-            return Cause("integer-array", f"{key} holds integers, so no small step could ever change it.")
+            return Cause("integer-array", say("{key} holds integers, so no small step could ever change it.", key=key))
         if key.startswith("b") and params[key].any():
-            return Cause("biases-not-zero", f"The bias {key} should start as all zeros.")
+            return Cause("biases-not-zero", say("The bias {key} should start as all zeros.", key=key))
         if key.startswith("gamma") and (params[key] != 1).any():
-            return Cause("scales-not-one", f"The scale {key} should start as all ones.")
+            return Cause("scales-not-one", say("The scale {key} should start as all ones.", key=key))
         if key.startswith("W") and (fault := gaussian_fault(key, params[key], std(params[key]))):
             return fault
     return None
@@ -133,16 +137,22 @@ def start_fault(
 
 def gaussian_fault(name: str, weights: Array, std: float) -> Cause | None:
     """For 1,000 weights or more, each limit is at least six standard errors away from a right answer."""
-    spread = weights.std()
+    mean, spread = float(weights.mean()), float(weights.std())
     if not spread > 1e-6 * np.abs(weights).max():
-        return Cause("weights-all-equal", f"All of {name} is the same number, so all neurons would learn the same.")
-    if np.abs(weights - weights.mean()).max() < 2 * spread:
-        message = f"{name} is spread evenly, not in a bell curve. np.random.rand is not np.random.randn."
+        message = say("All of {name} is the same number, so all neurons would learn the same.", name=name)
+        return Cause("weights-all-equal", message)
+    if np.abs(weights - mean).max() < 2 * spread:
+        message = say("{name} is spread evenly, not in a bell curve. np.random.rand is not np.random.randn.", name=name)
         return Cause("weights-uniform", message)
-    if abs(weights.mean()) > 0.2 * spread:
-        return Cause("weights-off-centre", f"{name} averages {weights.mean():.2g}, but should be centred on 0.")
+    if abs(mean) > 0.2 * spread:
+        message = say("{name} averages {mean:.2g}, but should be centred on 0.", name=name, mean=mean)
+        return Cause("weights-off-centre", message)
     if not 0.86 < spread / std < 1.14:
-        return Cause(
-            "weights-wrong-scale", f"The standard deviation of {name} is {spread:.2g}, but should be {std:.2g}."
+        message = say(
+            "The standard deviation of {name} is {spread:.2g}, but should be {std:.2g}.",
+            name=name,
+            spread=spread,
+            std=float(std),
         )
+        return Cause("weights-wrong-scale", message)
     return None

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from fishbook.authoring import Cause
+from fishbook.authoring import Cause, say
 
 from ..toolbox import Array, one_hot
 
@@ -24,10 +24,14 @@ def batch_fault(batch: Any, count: int, batch_size: int, as_labels: bool = False
     if (t.shape, x.shape) == shapes:
         return Cause("pair-swapped", "The batch's t comes first and its x second. It should be the other way round.")
     if (x.shape, t.shape) != shapes:
-        return Cause(
-            "batch-wrong-size",
-            f"The batch's x and t have shapes {x.shape} and {t.shape}, not {shapes[0]} and {shapes[1]}.",
+        message = say(
+            "The batch's x and t have shapes {x} and {t}, not {right_x} and {right_t}.",
+            x=str(x.shape),
+            t=str(t.shape),
+            right_x=str(shapes[0]),
+            right_t=str(shapes[1]),
         )
+        return Cause("batch-wrong-size", message)
     if not (x[:, None] == all_x).all(axis=2).any(axis=1).all():
         return Cause("batch-foreign-rows", "The batch has rows that are not rows of the set to pick from.")
     if not np.array_equal(t, all_t[x[:, 0].astype(int)]):
@@ -45,8 +49,17 @@ def randomness_fault(batches: Any, count: int) -> Cause | None:
             "batch-always-the-same", "Every batch is the same. Pick at random each time, and set no seed here."
         )
     if len(set(picks.flat)) < count:
-        span = f"only {len(set(picks.flat))} of {count} rows, from {picks.min():g} to {picks.max():g}, were picked"
-        return Cause("batch-from-part-of-the-set", f"In {len(picks)} batches, {span}. Which range do you pick from?")
+        # Both counts are above 1 here: one batch, or one row, would have been "always the same".
+        message = say(
+            "In {batches} batches, only {picked} of {rows} rows, from {first:g} to {last:g}, were picked. "
+            "Which range do you pick from?",
+            batches=len(picks),
+            picked=len(set(picks.flat)),
+            rows=count,
+            first=float(picks.min()),
+            last=float(picks.max()),
+        )
+        return Cause("batch-from-part-of-the-set", message)
     if (np.diff(picks) % count <= 1).all():
         return Cause(
             "batch-of-neighbours", "Each batch is a run of neighbouring rows. Pick every row on its own, at random."

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from fishbook.authoring import Cause, Chapter
+from fishbook.authoring import Cause, Chapter, say
 
 from .. import digits
 from ..ch03.checks import elementwise
@@ -55,7 +55,7 @@ def batch(error: Subject, rng: Generator) -> float:
 
 
 @cross_entropy_error.check("a batch with integer labels gives the same mean", tolerance=GUARD)
-def labels(error: Subject, rng: Generator) -> Any:
+def integer_labels(error: Subject, rng: Generator) -> Any:
     # The second batch's labels could pass for a one-hot row, by their length and by their values.
     batches = {"loss": (5, LABELS), "loss for the labels 0, 1, 0, 0": (4, np.array([0, 1, 0, 0]))}
     return {name: error(probabilities(rng, rows, 4), t) for name, (rows, t) in batches.items()}
@@ -66,17 +66,18 @@ def _guarded(losses: Array) -> Cause | None:
     if not np.isfinite(losses).all():
         return Cause("cross_entropy_error-no-guard", "A probability of 0 gives inf or NaN. What keeps log away from 0?")
     if not (wrong > 9.2 and abs(right) < 1e-3):
-        message = (
-            f"A probability of 0 for the right class gives {wrong:.3g}, and one of 1 gives {right:.3g}. They should"
+        message = say(
+            "A probability of 0 for the right class gives {wrong:.3g}, and one of 1 gives {right:.3g}. They should "
+            "give at least 9.2, and about 0. Is the tiny number at most 1e-4, and inside the log?",
+            wrong=float(wrong),
+            right=float(right),
         )
-        return Cause(
-            None, f"{message} give at least 9.2, and about 0. Is the tiny number at most 1e-4, and inside the log?"
-        )
+        return Cause(None, message)
     return None
 
 
 @cross_entropy_error.check("a probability of 0 gives a large but finite loss", rule=_guarded)
-def zero(error: Subject, rng: Generator) -> Any:
+def zero_probability(error: Subject, rng: Generator) -> Any:
     return [error(np.array([0.0, 1.0, 0.0]), t) for t in one_hot(np.array([2, 1]), 3)]
 
 
@@ -141,7 +142,9 @@ def touches(tangent_line: Subject, rng: Generator) -> Any:
     x = round(float(rng.uniform(1.2, 1.8)), 2)
     line = tangent_line(lambda u: np.exp(u) + 2, x)
     tangent_line(np.sin, -x)  # a second line must not disturb the first
-    return {"result": line} | {f"line({u:g})": line(u) for u in (x, x + 2, -4.0) if callable(line)}
+    if not callable(line):
+        return {"result": line}
+    return {"result": line} | {f"line({u:g})": line(u) for u in (x, x + 2, -4.0)}
 
 
 def bumpy(x: Array) -> float:
@@ -185,7 +188,7 @@ def matrix_in_place(numerical_gradient: Subject, rng: Generator) -> Any:
 
 
 @numerical_gradient.check("it looks both ways: where slopes 1 and 5 meet, it finds 3", tolerance=SLOPE)
-def central(numerical_gradient: Subject, rng: Generator) -> Array:
+def central_difference(numerical_gradient: Subject, rng: Generator) -> Array:
     corner = numbers(rng, 3)
     return numerical_gradient(lambda x: np.sum(3 * x + 2 * np.abs(x - corner)), corner)
 
@@ -206,7 +209,8 @@ gradient_descent = chapter.exercise("gradient_descent", 2)
 
 
 def _point(result: Any) -> Any:
-    return result[0] if isinstance(result, tuple | list) and len(result) == 2 and np.ndim(result[0]) else result
+    has_history = isinstance(result, tuple | list) and len(result) == 2 and np.ndim(result[0]) > 0
+    return result[0] if has_history else result
 
 
 @gradient_descent.check("it takes step_num steps of lr times the gradient", tolerance=1e-4)
@@ -223,7 +227,7 @@ simpleNet = chapter.exercise("simpleNet", 2)
 
 
 @simpleNet.check("__init__: W holds floats, in shape (2, 3)")
-def shape(simpleNet: Subject, rng: Generator) -> Any:
+def initial_weights(simpleNet: Subject, rng: Generator) -> Any:
     W = np.asarray(simpleNet().W)
     return {"W": f"<{'float' if W.dtype.kind == 'f' else W.dtype} and shape {W.shape}>"}
 
@@ -246,7 +250,7 @@ sigmoid_grad = elementwise(chapter.exercise("sigmoid_grad", 1))
 sigmoid_grad.makes_oracle(oracles.with_lists)
 
 TwoLayerNet = chapter.exercise("TwoLayerNet", 7)
-check_network(TwoLayerNet, lambda a: 1 / (1 + np.exp(-a)), predicts="the probabilities")
+check_network(TwoLayerNet, lambda a: 1 / (1 + np.exp(-a)), predicts="predict: gives the probabilities")
 
 train = chapter.exercise("train", 5, in_book=False)
 check_train(train)

@@ -1,10 +1,10 @@
-"""The checks of `train`, which watch it through a network that only keeps notes."""
+"""The checks of `train`, which watch it through a network that only records what is done to it."""
 
 from typing import Any
 
 import numpy as np
 
-from fishbook.authoring import Cause, Exercise
+from fishbook.authoring import Cause, Exercise, counted
 
 from ..toolbox import Array, Generator, Subject, numbers
 from .batches import batch_fault, numbered_rows, randomness_fault
@@ -12,7 +12,7 @@ from .batches import batch_fault, numbered_rows, randomness_fault
 ROWS, BATCH_SIZE = 23, 5
 
 
-class Notekeeper:
+class RecordingNetwork:
     """Its gradient depends on its params alone, so every right loop gives the same numbers, whatever it samples."""
 
     def __init__(self, rng: Generator) -> None:
@@ -37,18 +37,25 @@ class Notekeeper:
         return np.size(x) / 100 + np.size(t) / 5000 + float(np.sum(self.params["W2"] ** 2)) / 100
 
 
-def run(train: Subject, rng: Generator, steps: int = 10, batch_size: int = BATCH_SIZE) -> tuple[Notekeeper, Any]:
-    network = Notekeeper(rng)
+def run(train: Subject, rng: Generator, steps: int = 10, batch_size: int = BATCH_SIZE) -> tuple[RecordingNetwork, Any]:
+    network = RecordingNetwork(rng)
     return network, train(network, *numbered_rows(ROWS), *numbered_rows(7, first=100), steps, batch_size, 0.25)
 
 
-def _random_batches(seen: dict[str, Any]) -> Cause | None:
+def _well_sampled(seen: dict[str, Any]) -> Cause | None:
     if seen["was slow"]:
         return Cause("train-numerical-gradient", "numerical_gradient would take days on MNIST. Which method is faster?")
     if len(seen["batches"]) != 100:
-        return Cause("train-steps", f"For 100 steps, network.gradient was called {len(seen['batches'])} times.")
-    faults = (batch_fault(batch, ROWS, BATCH_SIZE) for batch in seen["batches"])
-    return next(filter(None, faults), None) or randomness_fault(seen["batches"], ROWS)
+        message = counted(
+            len(seen["batches"]),
+            "For 100 steps, network.gradient was called {count} time.",
+            "For 100 steps, network.gradient was called {count} times.",
+        )
+        return Cause("train-steps", message)
+    for batch in seen["batches"]:
+        if fault := batch_fault(batch, ROWS, BATCH_SIZE):
+            return fault
+    return randomness_fault(seen["batches"], ROWS)
 
 
 def _in_place(seen: dict[str, Any]) -> Cause | None:
@@ -70,8 +77,8 @@ def check_train(train: Exercise) -> None:
         network, _ = run(train, rng)
         return {"params": network.params, "first arrays": network.first_arrays}
 
-    @train.check("each step takes a new random batch of the training set", rule=_random_batches)
-    def batches(train: Subject, rng: Generator) -> Any:
+    @train.check("each step takes a new random batch of the training set", rule=_well_sampled)
+    def random_batches(train: Subject, rng: Generator) -> Any:
         network, _ = run(train, rng, steps=100)
         return {"batches": network.batches, "was slow": network.was_slow}
 

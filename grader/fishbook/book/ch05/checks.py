@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from fishbook.authoring import Cause, Chapter, Exercise
+from fishbook.authoring import Cause, Chapter, Exercise, say
 
 from .. import digits
 from ..toolbox import (
@@ -107,10 +107,10 @@ Relu = activation("Relu", ["ReLU"])
 def _either_slope(dx: Array) -> Cause | None:
     if dx.shape == (3,) and 0 <= dx[1] <= 2:
         return None
-    return Cause(
-        "Relu-slope-at-zero",
-        f"For x = [-1, 0, 1] and dout = [2, 2, 2], backward gives {dx}. The middle one may be 0 or 2.",
+    message = say(
+        "For x = [-1, 0, 1] and dout = [2, 2, 2], backward gives {dx}. The middle one may be 0 or 2.", dx=str(dx)
     )
+    return Cause("Relu-slope-at-zero", message)
 
 
 @Relu.check("at exactly 0, either slope will do", rule=_either_slope)
@@ -140,7 +140,7 @@ def gradients(Affine: Subject, rng: Generator) -> Any:
     return _affine_gradients(Affine(numbers(rng, 2, 3), numbers(rng, 3)), numbers(rng, 4, 2), numbers(rng, 4, 3))
 
 
-@Affine.check("backward agrees with the numerical slope of forward", rule=agrees(1e-3))
+@Affine.check("backward agrees with the numerical slope of forward", id="against_slopes", rule=agrees(1e-3))
 def affine_slopes(Affine: Subject, rng: Generator) -> Any:
     # Square, so that a missing transpose runs to a result that can be recognised.
     inputs, dout = {"dx": numbers(rng, 3, 3), "dW": numbers(rng, 3, 3), "db": numbers(rng, 3)}, numbers(rng, 3, 3)
@@ -213,7 +213,9 @@ def dx(SoftmaxWithLoss: Subject, rng: Generator) -> Array:
     return _dx(SoftmaxWithLoss(), x, t.astype(int))
 
 
-@SoftmaxWithLoss.check("backward agrees with the numerical slope of forward", rule=agrees(GUARD_TOLERANCE))
+@SoftmaxWithLoss.check(
+    "backward agrees with the numerical slope of forward", id="against_slopes", rule=agrees(GUARD_TOLERANCE)
+)
 def loss_slopes(SoftmaxWithLoss: Subject, rng: Generator) -> Any:
     x, t = _scores(rng, 4)
     return _dx(SoftmaxWithLoss(), x, t), slopes(lambda: SoftmaxWithLoss().forward(x, t), x)
@@ -229,7 +231,7 @@ def latest_batch(SoftmaxWithLoss: Subject, rng: Generator) -> Array:
 
 
 @SoftmaxWithLoss.note("Only a one-hot t works. Integer labels would need a few more lines.", tolerance=GUARD_TOLERANCE)
-def labels(SoftmaxWithLoss: Subject, rng: Generator) -> Array:
+def integer_labels(SoftmaxWithLoss: Subject, rng: Generator) -> Array:
     x, t = _scores(rng)
     return _dx(SoftmaxWithLoss(), x, t.argmax(axis=1))
 
@@ -262,13 +264,13 @@ def large_scores(SoftmaxWithLoss: Subject, rng: Generator) -> Array:
 
 
 TwoLayerNet = chapter.exercise("TwoLayerNet", 7)
-check_network(TwoLayerNet, lambda a: np.maximum(a, 0), predicts="the scores")
+check_network(TwoLayerNet, lambda a: np.maximum(a, 0), predicts="predict: gives the scores")
 
 gradient_check = chapter.exercise("gradient_check", 2, in_book=False)
 
 
 @gradient_check.check("for a broken network, it gives each mean absolute difference")
-def broken(gradient_check: Subject, rng: Generator) -> Any:
+def broken_network(gradient_check: Subject, rng: Generator) -> Any:
     shapes = {"W1": (2, 3), "b1": (3,), "W2": (3, 4), "b2": (4,), "W3": (4, 2)}
     backprop, numerical = ({key: numbers(rng, *shape) for key, shape in shapes.items()} for _ in range(2))
     network = SimpleNamespace(
@@ -286,7 +288,7 @@ def _tiny(found: dict[str, Array]) -> Cause | None:
 
 
 @gradient_check.check("for a right network, every difference is tiny", rule=_tiny)
-def right(gradient_check: Subject, rng: Generator) -> Any:
+def right_network(gradient_check: Subject, rng: Generator) -> Any:
     network = chapter.reference.TwoLayerNet(2, 3, 2, 0.1)
     network.params["b1"][:] = [2, -2, 1.5]  # far from ReLU's kink
     return gradient_check(network, numbers(rng, 3, 2), one_hot(np.array([0, 1, 1]), 2))

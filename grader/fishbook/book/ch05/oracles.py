@@ -38,8 +38,7 @@ def with_labels_or_one_sample(reference: Any) -> type:
 
         @wraps(reference.backward)
         def backward(self, dout: float = 1) -> Array:
-            if self.y.ndim == 1:  # a batch of 1
-                return dout * (self.y - self.t)
-            return super().backward(dout)
+            dx = super().backward(dout)
+            return dx * len(dx) if dx.ndim == 1 else dx  # the solution took one sample's classes for a batch
 
     return SoftmaxWithLoss

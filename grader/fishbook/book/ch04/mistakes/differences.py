@@ -1,0 +1,11 @@
+"""What is said of a wrong central difference, whether of one number or of each element of an array."""
+
+ONE_SIDED = "This looks to one side of x only. The central difference looks to both."
+COARSE = "The slope is only roughly right. Is h far larger than 1e-4?"
+HUGE_H = "h is ten thousand, not a ten-thousandth. Look at the exponent's sign."
+BY_H = "The slope is twice too large. How far apart are the two points?"
+TIMES_H = "The slope is too small by h squared: `/ 2 * h` divides by 2 and then multiplies by h. Use brackets."
+BACKWARDS = "The slope has the wrong sign. Which value is subtracted from which?"
+NOT_DIVIDED = "This is the rise alone. Divide it by the distance between the points."
+ADDS = "The two values are added, but the rise is their difference."
+NO_BRACKETS = "Only the second value is divided, since / comes before -."
