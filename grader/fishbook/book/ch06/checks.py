@@ -15,6 +15,8 @@ from .deeper_net import check_deeper_net
 from .dropout import check_dropout
 from .optimizers import check_optimizer
 
+SAME_EVERY_TIME = "Two calls give the same numbers. Is the seed set inside the function?"
+
 chapter = Chapter()
 
 SGD = check_optimizer(chapter.exercise("SGD", 1), 0.25)
@@ -38,9 +40,7 @@ def initializer(name: str, gain: int) -> Exercise:
     def fresh(pair: list[Array]) -> Cause | None:
         if pair[0].size and np.mean(pair[0] == pair[1]) < 0.5:
             return None
-        return exercise.cause(
-            "same-every-time", "Two calls give the same numbers. Is the seed set inside the function?"
-        )
+        return exercise.cause("same-every-time", SAME_EVERY_TIME)
 
     @exercise.check(f"it is Gaussian, with standard deviation sqrt({gain} / input_size)", rule=well_spread)
     def spread(initialize: Subject, rng: Generator) -> list[Array]:
