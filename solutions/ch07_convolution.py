@@ -323,7 +323,7 @@ class SimpleConvNet:
         set would fill the memory. You may assume that N is a multiple of batch_size.
         """
         ### BEGIN SOLUTION
-        labels = t.argmax(axis=1) if t.ndim == 2 else t
+        labels = t.argmax(axis=1)
         right = 0
         for start in range(0, len(x), batch_size):
             batch = slice(start, start + batch_size)

@@ -1,10 +1,9 @@
 """Each form that a docstring of chapter 6 or 7 allows gets full marks, by itself and inside a network."""
 
-import pytest
-from kit import CATALOG, mark_as, marked
+import re
 
-from fishbook.authoring.mistakes import Slip
-from fishbook.engine.diagnose import wrong_answers
+import pytest
+from kit import CATALOG, mark_as, marked, solution
 
 SEEDS = range(10)
 FOLDED = [
@@ -31,7 +30,12 @@ FORMS = [
 
 
 def code(exercise_id, edits):
-    return wrong_answers.edited_code(CATALOG.item(exercise_id), Slip(None, edits)) + "\n"
+    """The solution, without its docstrings, after each (old, new) replacement."""
+    text = re.sub(r'(?s) *""".*?"""\n', "", solution(exercise_id))
+    for old, new in edits:
+        assert old in text
+        text = text.replace(old, new)
+    return text + "\n"
 
 
 def faults(result):

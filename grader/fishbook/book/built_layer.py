@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fishbook.authoring import Exercise, Probe
+from fishbook.authoring import Check, Exercise, say
 
 from .toolbox import Array, Generator, Shared, Subject, agrees, name_state_mistakes, slopes
 
@@ -28,10 +28,10 @@ def check_built_layer(
     layer: Exercise,
     draw: Callable[[Generator, int], Trial],
     names: Sequence[str],
-    basics: list[Probe],
+    basics: list[Check],
     tolerance: float = 1e-5,
 ) -> None:
-    """`draw` takes a batch size. `names` are the parameters' gradients, and `basics` the checks of a single call."""
+    """`draw` takes a batch size. `names` are the gradients of two parameters, or none. `basics` check a single call."""
 
     @layer.check("backward agrees with the numerical slope of forward", rule=agrees(max(tolerance, 1e-3)))
     def against_slopes(Layer: Subject, rng: Generator) -> Any:
@@ -47,25 +47,27 @@ def check_built_layer(
     @layer.check("a second batch, of another size, replaces the first", tolerance=tolerance)
     def latest(Layer: Subject, rng: Generator) -> Any:
         first = draw(rng, 5)
-        gradients(instance := Layer(*first.arguments), first, names)
+        instance = Layer(*first.arguments)
+        gradients(instance, first, names)
         return gradients(instance, draw(rng, 4), names)
 
     @layer.check("two layers share nothing", tolerance=tolerance)
     def apart(Layer: Subject, rng: Generator) -> Any:
-        trials = draw(rng, 4), draw(rng, 4)
-        pairs = [(Layer(*trial.arguments), trial) for trial in trials]
-        for instance, trial in pairs:
-            instance.forward(trial.x)
-        dx, _ = (instance.backward(trial.dout) for instance, trial in pairs)
-        return {"dx": dx} | {name: getattr(pairs[0][0], name) for name in names}
+        trial, other_trial = draw(rng, 4), draw(rng, 4)
+        instance, other = Layer(*trial.arguments), Layer(*other_trial.arguments)
+        instance.forward(trial.x)
+        other.forward(other_trial.x)
+        dx = instance.backward(trial.dout)
+        other.backward(other_trial.dout)
+        return {"dx": dx} | {name: getattr(instance, name) for name in names}
 
     name_state_mistakes(layer, basics, latest, apart)
     if not names:
         return
-    parameters = [name.removeprefix("d") for name in names]
-    both = " and ".join(parameters)
+    first, second = parameters = [name.removeprefix("d") for name in names]
+    sentence = say("it sees changes that training makes to {first} and {second} in place", first=first, second=second)
 
-    @layer.check(f"it sees changes that training makes to {both} in place", tolerance=tolerance)
+    @layer.check(sentence, tolerance=tolerance)
     def sees_updates(Layer: Subject, rng: Generator) -> Any:
         arguments, x, dout = draw(rng, 4)
         instance, arrays = Layer(*map(Shared, arguments)), dict(zip(parameters, arguments, strict=False))
@@ -73,5 +75,9 @@ def check_built_layer(
             array -= 0.5
         return {"result": instance.forward(x), "dx": instance.backward(dout)} | arrays
 
-    message = f"Changes to {both} do not reach the layer, or it changes them. Keep the very arrays you are given."
+    message = say(
+        "Changes to {first} and {second} do not reach the layer, or it changes them. Keep the very arrays you are given.",
+        first=first,
+        second=second,
+    )
     layer.gap("loses-parameters", message, passes=basics, fails=sees_updates)

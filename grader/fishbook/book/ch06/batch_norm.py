@@ -49,30 +49,32 @@ def check_batch_norm(layer: Exercise) -> None:
         return Layer(*arguments).forward(x)
 
     @layer.check("narrow columns work too, even one whose numbers are all the same", tolerance=5 * TOLERANCE)
-    def narrow(Layer: Subject, rng: Generator) -> Any:
+    def narrow_columns(Layer: Subject, rng: Generator) -> Any:
         instance, x = Layer(numbers(rng, 2), numbers(rng, 2)), np.array([[0.5, 0], [-0.5, 0], [0.75, 0], [-0.25, 0]])
         return {"result": instance.forward(x, True), "last column at test time": instance.forward(x, False)[:, -1]}
 
     @layer.check("at test time, forward uses the running mean and variance", tolerance=TOLERANCE)
-    def running(Layer: Subject, rng: Generator) -> Array:
+    def running_values(Layer: Subject, rng: Generator) -> Array:
         return _trained(Layer, rng, 3, 0.7).forward(_wide(rng, 4), False)
 
     @layer.check("momentum is 0.9 unless it is given", tolerance=TOLERANCE)
-    def default(Layer: Subject, rng: Generator) -> Array:
+    def default_momentum(Layer: Subject, rng: Generator) -> Array:
         return _trained(Layer, rng, 2).forward(_wide(rng, 4), False)
 
     @layer.check("testing changes nothing, and one row is enough", tolerance=TOLERANCE)
-    def testing(Layer: Subject, rng: Generator) -> Array:
-        (instance := _trained(Layer, rng, 1, 0.7)).forward(_wide(rng, 4), False)
+    def second_test(Layer: Subject, rng: Generator) -> Array:
+        instance = _trained(Layer, rng, 1, 0.7)
+        instance.forward(_wide(rng, 4), False)
         return instance.forward(_wide(rng, 4)[:1], False)
 
     @layer.check("the running variance starts as zeros or as ones", rule=_either_start)
-    def start(Layer: Subject, rng: Generator) -> Array:
-        (instance := Layer(np.ones(FEATURES), np.zeros(FEATURES), 0.5)).forward(SIGNS, True)
+    def first_variance(Layer: Subject, rng: Generator) -> Array:
+        instance = Layer(np.ones(FEATURES), np.zeros(FEATURES), 0.5)
+        instance.forward(SIGNS, True)
         return instance.forward(SIGNS, False)
 
     @layer.check("backward sets dgamma and dbeta", tolerance=TOLERANCE)
-    def parameters(Layer: Subject, rng: Generator) -> Any:
+    def parameter_gradients(Layer: Subject, rng: Generator) -> Any:
         trial = _trial(rng, 4)
         found = gradients(Layer(*trial.arguments), trial, NAMES)
         return {name: found[name] for name in NAMES}
@@ -82,14 +84,14 @@ def check_batch_norm(layer: Exercise) -> None:
         trial = _trial(rng, 5)
         return gradients(Layer(*trial.arguments), trial, [])
 
-    check_built_layer(layer, _trial, NAMES, [forward, parameters, dx], TOLERANCE)
+    check_built_layer(layer, _trial, NAMES, [forward, parameter_gradients, dx], TOLERANCE)
     check_leaves_x(layer, (4, FEATURES), np.full(FEATURES, 2.0), np.ones(FEATURES))
 
     message = "Training is right, but test time is not. Print the running values after each batch."
-    layer.gap("running-values", message, passes=[forward], fails=running)
+    layer.gap("running-values", message, passes=[forward], fails=running_values)
     message = "A given momentum works, but the default does not. Compare the signature."
-    layer.gap("default-momentum", message, passes=[running], fails=default)
+    layer.gap("default-momentum", message, passes=[running_values], fails=default_momentum)
     message = "The first test is right, but not the next, of one row. Do the running values change at test time?"
-    layer.gap("second-test", message, passes=[running], fails=testing)
+    layer.gap("second-test", message, passes=[running_values], fails=second_test)
     message = "Wide columns are right, but narrow ones are not. Is a tiny number added to the variance, both times?"
-    layer.gap("epsilon", message, passes=[forward, running], fails=narrow)
+    layer.gap("epsilon", message, passes=[forward, running_values], fails=narrow_columns)

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from fishbook.authoring import Cause, Chapter, Exercise
+from fishbook.authoring import Cause, Chapter, Exercise, say
 
 from .. import digits
 from ..recipes import Recipe, Stage, check_recipes
@@ -32,7 +32,15 @@ def initializer(name: str, gain: int) -> Exercise:
         for weights, (inputs, outputs) in zip(found, shapes, strict=True):
             call = f"{name}({inputs}, {outputs})"
             if weights.shape != (inputs, outputs):
-                return Cause("wrong-shape", f"{call} has shape {weights.shape}, but should have {inputs, outputs}.")
+                return Cause(
+                    "wrong-shape",
+                    say(
+                        "{call} has shape {found}, but should have {shape}.",
+                        call=call,
+                        found=str(weights.shape),
+                        shape=str((inputs, outputs)),
+                    ),
+                )
             if fault := gaussian_fault(call, weights, (gain / inputs) ** 0.5):
                 return fault
         return None
@@ -42,12 +50,14 @@ def initializer(name: str, gain: int) -> Exercise:
             return None
         return exercise.cause("same-every-time", SAME_EVERY_TIME)
 
-    @exercise.check(f"it is Gaussian, with standard deviation sqrt({gain} / input_size)", rule=well_spread)
+    @exercise.check(
+        say("it is Gaussian, with standard deviation sqrt({gain} / input_size)", gain=gain), rule=well_spread
+    )
     def spread(initialize: Subject, rng: Generator) -> list[Array]:
         return [initialize(*shape) for shape in shapes]
 
     @exercise.check("each call gives new numbers", rule=fresh)
-    def twice(initialize: Subject, rng: Generator) -> list[Array]:
+    def new_each_time(initialize: Subject, rng: Generator) -> list[Array]:
         return [initialize(3, 4), initialize(3, 4)]
 
     return exercise
@@ -90,7 +100,8 @@ def only_weights(weight_decay: Subject, rng: Generator) -> Any:
 
 @weight_decay.check("it leaves params as they are")
 def leaves_params(weight_decay: Subject, rng: Generator) -> Any:
-    weight_decay(Shared(params := {"W1": numbers(rng, 2, 3), "b1": numbers(rng, 3)}), 0.3)
+    params = {"W1": numbers(rng, 2, 3), "b1": numbers(rng, 3)}
+    weight_decay(Shared(params), 0.3)
     return {"params, afterwards": params}
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from fishbook.authoring import Cause, Exercise
+from fishbook.authoring import Cause, Exercise, say
 
 from ..toolbox import Array, Generator, Subject, numbers, one_hot
 from ..two_layer_net import GUARD_TOLERANCE, start_fault
@@ -28,9 +28,13 @@ def _prepared(
     net, known = Net(INPUTS, list(hidden), CLASSES, *settings), dict[str, Array]()
     x = h = numbers(rng, ROWS, INPUTS)
     for k, size in enumerate(hidden, start=1):
-        a, gamma = h @ (W := rng.normal(size=(h.shape[1], size))), 1 + numbers(rng, size) / 4
-        while np.abs(h := gamma * (a - a.mean(0)) / a.std(0) + (beta := numbers(rng, size) / 10)).min() < 5e-3:
-            pass  # draw again: at ReLU's kink, another epsilon could turn a neuron on or off
+        W, gamma = rng.normal(size=(h.shape[1], size)), 1 + numbers(rng, size) / 4
+        a = h @ W
+        while True:
+            beta = numbers(rng, size) / 10
+            h = gamma * (a - a.mean(0)) / a.std(0) + beta
+            if np.abs(h).min() >= 5e-3:
+                break  # nearer to ReLU's kink, another epsilon could turn a neuron on or off
         gain = scale if k < len(hidden) else 1
         known |= {f"W{k}": W, f"b{k}": scale * numbers(rng, size), f"gamma{k}": gain * gamma, f"beta{k}": gain * beta}
         h = np.maximum(h, 0)
@@ -55,8 +59,9 @@ def _gradient(net: Any, x: Array, t: Array) -> Any:
 
 
 def _well_started(params: dict[str, Any]) -> Cause | None:
-    if extra := sorted(params.keys() - SHAPES.keys()) if params.keys() >= SHAPES.keys() else []:
-        return Cause("extra-key", f'With two blocks, params should have no "{extra[0]}".')
+    if params.keys() > SHAPES.keys():
+        extra = min(params.keys() - SHAPES.keys())
+        return Cause("extra-key", say('With two blocks, params should have no "{key}".', key=extra))
     return start_fault(params, SHAPES, "In DeeperNet(30, [80, 50], 20)", lambda W: (2 / len(W)) ** 0.5)
 
 
@@ -79,12 +84,12 @@ def check_deeper_net(network: Exercise) -> None:
         return net.predict(x, True)
 
     @network.check("predict: at test time, which is the default, uses the running values", tolerance=GUARD_TOLERANCE)
-    def testing(Net: Subject, rng: Generator) -> Array:
+    def predict_at_test_time(Net: Subject, rng: Generator) -> Array:
         net, x, _ = _after_a_batch(Net, rng)
         return net.predict(x[2:])
 
     @network.check("predict: every block drops neurons, in training only", rule=_drops_in_training_only)
-    def drops(Net: Subject, rng: Generator) -> Any:
+    def dropout(Net: Subject, rng: Generator) -> Any:
         # A chain of single neurons that are always on. Two inputs give two scores, and each Dropout adds one more.
         net, x = Net(1, [1, 1], 1, 0.5), np.tile([[1.0], [2.0]], (100, 1))
         for key, param in net.params.items():
@@ -106,7 +111,8 @@ def check_deeper_net(network: Exercise) -> None:
     def accuracy(Net: Subject, rng: Generator) -> Any:
         net, rows = Net(CLASSES, [CLASSES], CLASSES), np.arange(13)
         net.params["W1"][...] = net.params["W2"][...] = np.roll(np.eye(CLASSES), 1, 0)  # each input picks one class
-        net.predict(x := 1000 * one_hot(rng.permutation(rows) % CLASSES, CLASSES), True)
+        x = 1000 * one_hot(rng.permutation(rows) % CLASSES, CLASSES)
+        net.predict(x, True)
         scores = net.predict(x, False)
         t = one_hot((np.argmax(scores, axis=1) + (rows % 3 == 1)) % CLASSES, CLASSES)
         found = {f"accuracy on a batch of {size}": net.accuracy(x[-size:], t[-size:]) for size in (13, 7, 4, 1)}
@@ -119,7 +125,7 @@ def check_deeper_net(network: Exercise) -> None:
         return first if first is None else _gradient(net, x, t)  # a second batch shows what was left behind
 
     @network.check("gradient: includes weight decay, at any depth", tolerance=GUARD_TOLERANCE)
-    def decay(Net: Subject, rng: Generator) -> Any:
+    def gradient_with_decay(Net: Subject, rng: Generator) -> Any:
         nets = {"grads with 1 block": [4], "grads with 3 blocks": [4, 5, 4]}
         found = {}
         for name, hidden in nets.items():
@@ -128,10 +134,10 @@ def check_deeper_net(network: Exercise) -> None:
         return found
 
     @network.check("gradient: nothing flows back through neurons that were dropped", tolerance=GUARD_TOLERANCE)
-    def dropped(Net: Subject, rng: Generator) -> Any:
+    def gradient_with_dropout(Net: Subject, rng: Generator) -> Any:
         return _gradient(*_prepared(Net, rng, 1 - 1e-12))  # all of them, whatever the random numbers are
 
     message = "With no decay and two blocks it is right. Is the decay added to each W, and is the depth left open?"
-    network.gap("decay-or-depth", message, passes=[gradient], fails=decay)
+    network.gap("decay-or-depth", message, passes=[gradient], fails=gradient_with_decay)
     message = "With no dropout it is right. Does the gradient go forward in training, and back through each Dropout?"
-    network.gap("gradient-and-dropout", message, passes=[gradient], fails=dropped)
+    network.gap("gradient-and-dropout", message, passes=[gradient], fails=gradient_with_dropout)

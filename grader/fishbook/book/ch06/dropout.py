@@ -59,8 +59,9 @@ def _training_fault(result: Array, ratio: float) -> Cause | None:
     if not _near(kept, kept[:1]):
         return _cause("not-x")
     if abs(share - ratio) > (LEEWAY if ratio else 0.001):
-        is_turned = abs(1 - share - ratio) < LEEWAY
-        return _cause("ratio-is-kept" if is_turned else "wrong-share" if share else "drops-nothing")
+        if abs(1 - share - ratio) < LEEWAY:
+            return _cause("ratio-is-kept")
+        return _cause("wrong-share" if share else "drops-nothing")
     return None if _near(kept, 1) or _near(kept, 1 / (1 - ratio)) else _cause("training-scale")
 
 
@@ -120,7 +121,7 @@ def check_dropout(layer: Exercise) -> None:
         return [instance.forward(_values(LARGE), True) for _ in range(2)]
 
     @layer.check("at test time, nothing is dropped and the output is as strong on average", rule=_as_strong)
-    def testing(Dropout: Subject, rng: Generator) -> list[Array]:
+    def test_time(Dropout: Subject, rng: Generator) -> list[Array]:
         instance = Dropout(RATIO)
         return [instance.forward(_values(SMALL), train_flg) for train_flg in (True, False)]
 
@@ -133,8 +134,9 @@ def check_dropout(layer: Exercise) -> None:
         return [result, instance.backward(_values(SMALL, period=11))]
 
     @layer.check("an x of 0 that was kept still gets its gradient", rule=_passes_zeros)
-    def zeros(Dropout: Subject, rng: Generator) -> Array:
-        (instance := Dropout(RATIO)).forward(np.zeros(SMALL), True)
+    def kept_zeros(Dropout: Subject, rng: Generator) -> Array:
+        instance = Dropout(RATIO)
+        instance.forward(np.zeros(SMALL), True)
         return instance.backward(_values(SMALL))
 
     check_leaves_x(layer, (4, 6))

@@ -44,19 +44,19 @@ def check_optimizer(optimizer: Exercise, *settings: float) -> Exercise:
         return None if is_held else optimizer.cause("rebinds-params", REBINDS)
 
     @optimizer.check("the first step is right", tolerance=TOLERANCE)
-    def first(Optimizer: Subject, rng: Generator) -> Any:
+    def first_step(Optimizer: Subject, rng: Generator) -> Any:
         return _walk(Optimizer(*settings), rng, [1], W=(2, 3))
 
     @optimizer.check("later steps are right", tolerance=TOLERANCE)
-    def later(Optimizer: Subject, rng: Generator) -> Any:
+    def later_steps(Optimizer: Subject, rng: Generator) -> Any:
         return _walk(Optimizer(*settings), rng, [1, 2, 1, 1], W=(2, 3))
 
     @optimizer.check("each parameter is treated on its own, with the gradient of its key", tolerance=TOLERANCE)
-    def several(Optimizer: Subject, rng: Generator) -> Any:
+    def several_parameters(Optimizer: Subject, rng: Generator) -> Any:
         return _walk(Optimizer(*settings), rng, [1, 1], b1=(3,), gamma1=(3,), beta1=(3,))
 
     @optimizer.check("parameters may have any shapes", tolerance=TOLERANCE)
-    def shapes(Optimizer: Subject, rng: Generator) -> Any:
+    def any_shapes(Optimizer: Subject, rng: Generator) -> Any:
         return _walk(Optimizer(*settings), rng, [1], W1=(2, 1, 2, 3), W2=(4, 2))
 
     @optimizer.check("with no arguments, it uses the default settings", tolerance=TOLERANCE)
@@ -65,7 +65,7 @@ def check_optimizer(optimizer: Exercise, *settings: float) -> Exercise:
         return _walk(Optimizer(), rng, [10, 1, 1, 1, 1], W=(5,))
 
     @optimizer.check("a gradient of 0 moves nothing, and a gentle one still leads downhill", tolerance=TOLERANCE)
-    def flat(Optimizer: Subject, rng: Generator) -> Any:
+    def gentle_gradients(Optimizer: Subject, rng: Generator) -> Any:
         move = _step(Optimizer(*settings), {"W": np.zeros(3)}, {"W": np.array([1.5, 0, -1])})["W"]
         tiny = _step(Optimizer(*settings), {"W": np.zeros(3)}, {"W": np.array([1e-12, 1e-9, 1e-6])})["W"]
         return {"change of W": move, "steps uphill, for tiny gradients": np.sum(tiny > 0)}
@@ -78,16 +78,19 @@ def check_optimizer(optimizer: Exercise, *settings: float) -> Exercise:
     @optimizer.check("the arrays of params are changed in place", rule=same_arrays)
     def in_place(Optimizer: Subject, rng: Generator) -> Any:
         before = numbers(rng, 3)
-        params = {"W": (held := before.copy())}
+        held = before.copy()
+        params = {"W": held}
         Optimizer(*settings).update(Shared(params), {"W": numbers(rng, 3)})
         return {"before": before, "held": held, "now": params["W"]}
 
-    for name, message, passes, fails in [
-        ("wrong-after-first-step", "One step is right, but not the next. What is kept between calls?", [first], later),
-        ("mixes-parameters", "One parameter is right, but not several. Go by their keys.", [later], several),
-        ("mixes-shapes", "It works for some shapes only. Is each step element by element?", [later, several], shapes),
-        ("defaults", "Given settings work, but the defaults do not. Compare the signature.", [later], defaults),
-        ("shared", "Two optimizers disturb each other. Is something kept outside self?", [later, several], apart),
-    ]:
-        optimizer.gap(name, message, passes=passes, fails=fails)
+    message = "One step is right, but not the next. What is kept between calls?"
+    optimizer.gap("wrong-after-first-step", message, passes=[first_step], fails=later_steps)
+    message = "One parameter is right, but not several. Go by their keys."
+    optimizer.gap("mixes-parameters", message, passes=[later_steps], fails=several_parameters)
+    message = "It works for some shapes only. Is each step element by element?"
+    optimizer.gap("mixes-shapes", message, passes=[later_steps, several_parameters], fails=any_shapes)
+    message = "Given settings work, but the defaults do not. Compare the signature."
+    optimizer.gap("defaults", message, passes=[later_steps], fails=defaults)
+    message = "Two optimizers disturb each other. Is something kept outside self?"
+    optimizer.gap("shared", message, passes=[later_steps, several_parameters], fails=apart)
     return optimizer

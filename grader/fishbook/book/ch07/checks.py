@@ -2,47 +2,22 @@
 
 import math
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 import numpy as np
 
-from fishbook.authoring import Chapter, Exercise, Probe
+from fishbook.authoring import Chapter, Exercise
 
 from .. import digits
 from ..built_layer import Trial, check_built_layer, gradients
 from ..recipes import Recipe, Stage, check_recipes
 from ..toolbox import Array, Generator, Subject, check_leaves_x, numbers
+from . import cases
+from .cases import Case, check_cases
 from .conv_net import check_conv_net, conv_param
 from .windows import Windows
 
 chapter = Chapter()
-
-Case = tuple[str, Windows]  # what is special about it, as the learner reads it
-SIMPLEST = ("one image with one channel", Windows((1, 1, 3, 4), 2, 2))
-CHANNELS = ("several channels", Windows((1, 2, 2, 3), 2, 2))
-IMAGES = ("several images", Windows((2, 1, 2, 3), 2, 2))
-OBLONG = ("a window that is not square", Windows((1, 1, 3, 4), 2, 3))
-STRIDE = ("a stride", Windows((1, 1, 4, 6), 2, 2, stride=2))
-LEFTOVER = ("a stride that leaves pixels over", Windows((1, 1, 4, 7), 2, 2, stride=3))
-PADDING = ("padding", Windows((1, 1, 1, 2), 2, 2, pad=1))
-WIDE_PADDING = ("a tall image with wide padding", Windows((1, 1, 3, 2), 2, 2, pad=4))
-EVERYTHING = ("images, channels, stride and padding at once", Windows((2, 3, 9, 10), 4, 2, stride=3, pad=2))
-BATCH = ("several images and channels, and a window that is not square", Windows((2, 3, 5, 7), 2, 3))
-
-
-def check_cases(
-    exercise: Exercise, what: str, probe: Callable[[Windows, Subject, Generator], Any], cases: list[Case]
-) -> list[Probe]:
-    """One check for each case. The first is the simplest, so where only it passes, the other's difference is named."""
-    probes = [
-        exercise.check(f"{what} for {special}", id=f"{probe.__name__}_{n}")(partial(probe, windows))
-        for n, (special, windows) in enumerate(cases)
-    ]
-    for (special, _), harder in zip(cases[1:], probes[1:], strict=True):
-        message = f"It works for {cases[0][0]}, but not for {special}. Print the shape after each step."
-        exercise.gap("simplest-case-only", message, passes=probes[:1], fails=harder)
-    return probes
 
 
 def _traceable(rng: Generator, *shape: int) -> Array:
@@ -59,15 +34,30 @@ def _add_back(windows: Windows, col2im: Subject, rng: Generator) -> Array:
     return col2im(_traceable(rng, *windows.col_shape), windows.shape, windows.height, windows.width, *windows.steps)
 
 
-ONE_BY_ONE = [SIMPLEST, CHANNELS, IMAGES, OBLONG, STRIDE, LEFTOVER, PADDING, WIDE_PADDING, EVERYTHING]
+ONE_BY_ONE = {
+    cases.SIMPLEST: "it is right for one image with one channel",
+    cases.CHANNELS: "it is right for several channels",
+    cases.IMAGES: "it is right for several images",
+    cases.OBLONG: "it is right for a window that is not square",
+    cases.STRIDE: "it is right for a stride",
+    cases.LEFTOVER: "it is right for a stride that leaves pixels over",
+    cases.PADDING: "it is right for padding",
+    cases.WIDE_PADDING: "it is right for a tall image with wide padding",
+    cases.EVERYTHING: "it is right for images, channels, stride and padding at once",
+}
 im2col = chapter.exercise("im2col", 4)
-check_cases(im2col, "it is right", _cut, ONE_BY_ONE)
+check_cases(im2col, _cut, ONE_BY_ONE)
 col2im = chapter.exercise("col2im", 4)
-check_cases(col2im, "it is right", _add_back, ONE_BY_ONE)
+check_cases(col2im, _add_back, ONE_BY_ONE)
 
 
 def check_sliding_layer(
-    layer: Exercise, draw: Callable[[Windows, Generator], Trial], names: list[str], cases: list[Case], small: Windows
+    layer: Exercise,
+    draw: Callable[[Windows, Generator], Trial],
+    names: list[str],
+    forwards: dict[Case, str],
+    backwards: dict[Case, str],
+    small: Windows,
 ) -> None:
     """`small` is for the checks that call the layer many times."""
 
@@ -79,8 +69,8 @@ def check_sliding_layer(
         trial = draw(windows, rng)
         return gradients(Layer(*trial.arguments), trial, names)
 
-    basics = check_cases(layer, "forward is right", forward, cases)
-    basics += check_cases(layer, "backward is right", backward, cases)
+    basics = check_cases(layer, forward, forwards, prefix="forward_")
+    basics += check_cases(layer, backward, backwards, prefix="backward_")
     check_built_layer(layer, lambda rng, images: draw(small.of(images), rng), names, basics)
 
 
@@ -92,25 +82,47 @@ def _filters(windows: Windows, rng: Generator) -> Trial:
 
 
 Convolution = chapter.exercise("Convolution", 6)
-FILTER_CASES = [SIMPLEST, BATCH, LEFTOVER, WIDE_PADDING, EVERYTHING]
-check_sliding_layer(Convolution, _filters, ["dW", "db"], FILTER_CASES, small=Windows((1, 2, 3, 4), 2, 2))
+FILTERS_FORWARD = {
+    cases.SIMPLEST: "forward is right for one image with one channel",
+    cases.BATCH: "forward is right for several images and channels, and a window that is not square",
+    cases.LEFTOVER: "forward is right for a stride that leaves pixels over",
+    cases.WIDE_PADDING: "forward is right for a tall image with wide padding",
+    cases.EVERYTHING: "forward is right for images, channels, stride and padding at once",
+}
+FILTERS_BACKWARD = {
+    cases.SIMPLEST: "backward is right for one image with one channel",
+    cases.BATCH: "backward is right for several images and channels, and a window that is not square",
+    cases.LEFTOVER: "backward is right for a stride that leaves pixels over",
+    cases.WIDE_PADDING: "backward is right for a tall image with wide padding",
+    cases.EVERYTHING: "backward is right for images, channels, stride and padding at once",
+}
+check_sliding_layer(
+    Convolution, _filters, ["dW", "db"], FILTERS_FORWARD, FILTERS_BACKWARD, small=Windows((1, 2, 3, 4), 2, 2)
+)
 
 
 def _pools(windows: Windows, rng: Generator) -> Trial:
     """No two pixels tie, and most are negative."""
-    x = (rng.permutation(size := math.prod(windows.shape)).reshape(windows.shape) - size * 5 // 6 + 0.5) / 10
+    size = math.prod(windows.shape)
+    x = (rng.permutation(size).reshape(windows.shape) - size * 5 // 6 + 0.5) / 10
     dout = numbers(rng, *windows.shape[:2], *windows.places)
     return Trial([windows.height, windows.width, windows.stride], x, dout)
 
 
 Pooling = chapter.exercise("Pooling", 4)
-POOL_CASES = [
-    ("one image with one channel", Windows((1, 1, 4, 6), 2, 2, stride=2)),
-    ("several images and channels", Windows((2, 3, 8, 10), 2, 2, stride=2)),
-    ("windows that overlap, and are not square", Windows((2, 3, 5, 7), 2, 3)),
-    ("a stride that leaves pixels over", Windows((1, 2, 9, 15), 3, 2, stride=5)),
-]
-check_sliding_layer(Pooling, _pools, [], POOL_CASES, small=Windows((1, 2, 2, 6), 2, 2, stride=2))
+POOLS_FORWARD = {
+    cases.POOL_SIMPLEST: "forward is right for one image with one channel",
+    cases.POOL_BATCH: "forward is right for several images and channels",
+    cases.POOL_OVERLAP: "forward is right for windows that overlap, and are not square",
+    cases.POOL_LEFTOVER: "forward is right for a stride that leaves pixels over",
+}
+POOLS_BACKWARD = {
+    cases.POOL_SIMPLEST: "backward is right for one image with one channel",
+    cases.POOL_BATCH: "backward is right for several images and channels",
+    cases.POOL_OVERLAP: "backward is right for windows that overlap, and are not square",
+    cases.POOL_LEFTOVER: "backward is right for a stride that leaves pixels over",
+}
+check_sliding_layer(Pooling, _pools, [], POOLS_FORWARD, POOLS_BACKWARD, small=Windows((1, 2, 2, 6), 2, 2, stride=2))
 check_leaves_x(Pooling, (1, 2, 2, 4), 2, 2, 2)
 
 
@@ -123,7 +135,8 @@ def padded(Pooling: Subject, rng: Generator) -> Any:
 
 @Pooling.note("When pixels tie, each gets all of dout, so the gradient grows. Blank parts of an image tie a lot.")
 def ties(Pooling: Subject, rng: Generator) -> Any:
-    (layer := Pooling(2, 2, 2)).forward(np.ones((1, 1, 2, 4)))
+    layer = Pooling(2, 2, 2)
+    layer.forward(np.ones((1, 1, 2, 4)))
     return np.sum(layer.backward(np.array([[[[2.0, 3.0]]]])))
 
 

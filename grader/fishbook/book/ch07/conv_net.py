@@ -1,5 +1,6 @@
 """The checks of SimpleConvNet. Its images are square and its steps fit exactly, as its docstring promises."""
 
+from functools import wraps
 from typing import Any
 
 import numpy as np
@@ -49,7 +50,21 @@ def _well_started(nets: list[dict[str, Any]]) -> Cause | None:
     return start_fault(usual, SHAPES, sizes, lambda _: 0.01) or start_fault(wide, SHAPES, sizes, lambda _: 0.3)
 
 
+def _with_labels(reference: Any) -> type:
+    """The oracle: its accuracy takes integer labels for t, as well as one-hot rows."""
+
+    class SimpleConvNet(reference):  # type: ignore[misc]
+        @wraps(reference.accuracy)
+        def accuracy(self, x: Array, t: Array, batch_size: int = 100) -> float:
+            rows = one_hot(t, len(self.params["b3"])) if t.ndim == 1 else t
+            return super().accuracy(x, rows, batch_size)
+
+    return SimpleConvNet
+
+
 def check_conv_net(network: Exercise) -> None:
+    network.makes_oracle(_with_labels)
+
     @network.check("__init__: params has Gaussian weights, scaled, and zero biases", rule=_well_started)
     def start(Net: Subject, rng: Generator) -> Any:
         return [Net((3, 7, 7), conv_param(14, 5, pad=4, stride=2), 50, 20, *std).params for std in ([], [0.3])]
@@ -82,10 +97,10 @@ def check_conv_net(network: Exercise) -> None:
         return first if first is None else net.gradient(x[:5], t[:5])  # a second batch shows what was left behind
 
     @network.check("gradient: uses backpropagation, so 40,000 parameters take no time", tolerance=GUARD_TOLERANCE)
-    def fast(Net: Subject, rng: Generator) -> Any:
+    def backpropagation(Net: Subject, rng: Generator) -> Any:
         net = _filled(Net((1, 2, 2), conv_param(1, 1, pad=0, stride=1), 10_000, 2, 1e-9), b3=numbers(rng, 2) / 2)
         grads = net.gradient(numbers(rng, 1, 1, 2, 2), one_hot(np.array([1]), 2))
-        return grads and {"b3": grads.get("b3")}
+        return {"b3": grads.get("b3")} if grads else grads
 
     @network.check("numerical_gradient: gives the slope along every parameter", tolerance=GUARD_TOLERANCE)
     def numerical(Net: Subject, rng: Generator) -> Any:

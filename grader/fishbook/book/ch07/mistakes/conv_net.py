@@ -19,6 +19,10 @@ class InSteps(right.SimpleConvNet):
 
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
+        # A learner's network is checked with the oracles inside it, which take some shapes that the solutions refuse.
+        hidden, relu, output = self.flat_layers
+        self.flat_layers = [Affine.oracle(hidden.W, hidden.b), relu, Affine.oracle(output.W, output.b)]
+        self.last_layer = SoftmaxWithLoss.oracle()
         self.change_layers()
 
     def change_layers(self) -> None:
@@ -123,12 +127,6 @@ class FlattensChannelsLast(InSteps):
 class FlattensTheBatch(InSteps):
     def flatten(self, x: Array) -> Array:
         return x.ravel()
-
-    def change_layers(self) -> None:
-        # A learner's network is checked with the oracles inside it, and they do not refuse a flat x.
-        hidden, relu, output = self.flat_layers
-        self.flat_layers = [Affine.oracle(hidden.W, hidden.b), relu, Affine.oracle(output.W, output.b)]
-        self.last_layer = SoftmaxWithLoss.oracle()
 
 
 @mistake("The layers have other arrays than params has, so they never see an update.")
