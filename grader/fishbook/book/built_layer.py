@@ -76,7 +76,8 @@ def check_built_layer(
         return {"result": instance.forward(x), "dx": instance.backward(dout)} | arrays
 
     message = say(
-        "Changes to {first} and {second} do not reach the layer, or it changes them. Keep the very arrays you are given.",
+        "Changes to {first} and {second} do not reach the layer, or it changes them. "
+        "Keep the very arrays you are given.",
         first=first,
         second=second,
     )

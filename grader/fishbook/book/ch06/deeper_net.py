@@ -75,7 +75,7 @@ def _drops_in_training_only(counts: dict[str, Array]) -> Cause | None:
 
 def check_deeper_net(network: Exercise) -> None:
     @network.check("__init__: params has He weights, gammas of 1, and the rest 0", rule=_well_started)
-    def start(Net: Subject, rng: Generator) -> Any:
+    def initial_params(Net: Subject, rng: Generator) -> Any:
         return Net(30, [80, 50], 20).params
 
     @network.check("predict: in training, gives the scores", tolerance=GUARD_TOLERANCE)

@@ -66,7 +66,7 @@ def check_conv_net(network: Exercise) -> None:
     network.makes_oracle(_with_labels)
 
     @network.check("__init__: params has Gaussian weights, scaled, and zero biases", rule=_well_started)
-    def start(Net: Subject, rng: Generator) -> Any:
+    def initial_params(Net: Subject, rng: Generator) -> Any:
         return [Net((3, 7, 7), conv_param(14, 5, pad=4, stride=2), 50, 20, *std).params for std in ([], [0.3])]
 
     @network.check("predict: gives the scores")
@@ -103,7 +103,7 @@ def check_conv_net(network: Exercise) -> None:
         return {"b3": grads.get("b3")} if grads else grads
 
     @network.check("numerical_gradient: gives the slope along every parameter", tolerance=GUARD_TOLERANCE)
-    def numerical(Net: Subject, rng: Generator) -> Any:
+    def numerical_gradient(Net: Subject, rng: Generator) -> Any:
         # Every ReLU is well on and every window has a clear winner, so no step of the measurement meets a kink.
         net = Net((1, 2, 2), conv_param(1, 1, pad=0, stride=1), 1, 2)
         _filled(net, **{key: rng.uniform(0.5, 1, 1) for key in ("W1", "b1", "W2", "b2")}, W3=np.array([0.2, -0.3]))
@@ -114,7 +114,7 @@ def check_conv_net(network: Exercise) -> None:
         return {key: np.shape(param) for key, param in Net().params.items()}
 
     @network.note("accuracy takes one-hot t only. Integer labels would need a few more lines.")
-    def labels(Net: Subject, rng: Generator) -> float:
+    def integer_labels(Net: Subject, rng: Generator) -> float:
         net, x, _ = _prepared(Net, rng, 6)
         return net.accuracy(x, _mostly_right(net, x), 3)
 
