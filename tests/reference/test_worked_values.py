@@ -50,7 +50,8 @@ def test_step_function_of_plain_numbers():
 
 
 def test_numerical_gradient_of_integers():
-    assert_allclose(ch04.numerical_gradient(lambda x: x[0] ** 2 + x[1] ** 2, np.array([3, 4])), [6, 8])
+    numerical_gradient = CATALOG.item("ch04.numerical_gradient").oracle
+    assert_allclose(numerical_gradient(lambda x: x[0] ** 2 + x[1] ** 2, np.array([3, 4])), [6, 8])
 
 
 def test_gradient_descent_leaves_its_start_alone():
@@ -60,14 +61,15 @@ def test_gradient_descent_leaves_its_start_alone():
 
 
 def test_cross_entropy_in_the_forms_beyond_the_docstring():
+    cross_entropy_error = CATALOG.item("ch04.cross_entropy_error").oracle
     y = np.array([[0.2, 0.8], [0.5, 0.5], [0.9, 0.1]])
     expected = -np.log([0.8, 0.5, 0.1]).mean()
-    assert ch04.cross_entropy_error(y, np.array([[1], [0], [1]])) == pytest.approx(expected, rel=1e-5)
-    assert ch04.cross_entropy_error(y[0], 1) == pytest.approx(-np.log(0.8), rel=1e-5)
-    assert ch04.cross_entropy_error(y[0], np.array([0.3, 0.7])) == pytest.approx(0.639032, rel=1e-5)
+    assert cross_entropy_error(y, np.array([[1], [0], [1]])) == pytest.approx(expected, rel=1e-5)
+    assert cross_entropy_error(y[0], 1) == pytest.approx(-np.log(0.8), rel=1e-5)
+    assert cross_entropy_error(y[0], np.array([0.3, 0.7])) == pytest.approx(0.639032, rel=1e-5)
 
 
 def test_softmax_with_loss_after_one_sample():
-    layer = ch05.SoftmaxWithLoss()
+    layer = CATALOG.item("ch05.SoftmaxWithLoss").oracle()
     layer.forward(np.log([0.2, 0.3, 0.5]), np.array([0, 1, 0]))
     assert_allclose(layer.backward(), [0.2, -0.7, 0.5])
