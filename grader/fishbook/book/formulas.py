@@ -5,8 +5,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fishbook.authoring import Exercise
-
 
 class Formula(NamedTuple):
     name: str
@@ -100,58 +98,3 @@ WRONG_SIGMOID_SLOPES = [
         lambda s, dout: dout * (1 - s**2),
     ),
 ]
-
-# TEMPORARY: all that follows goes once no chapter uses it.
-SIGMOID = [
-    ("exp-sign", "It falls from 1 to 0, where it should rise. Look at the sign inside exp.", "1 / (1 + np.exp(x))"),
-    ("no-brackets", "Only the 1 is divided by 1, since / comes before +. What belongs in brackets?", "1 + np.exp(-x)"),
-    ("no-brackets", "Only the 1 is divided by 1, since / comes before +. Check the sign in exp too.", "1 + np.exp(x)"),
-    (
-        "minus-in-denominator",
-        "The denominator subtracts, so it is 0 at x = 0. Look at its sign.",
-        "1 / (1 - np.exp(-x))",
-    ),
-    ("minus-outside-exp", "The minus stands in front of exp, but belongs inside it.", "1 / (1 - np.exp(x))"),
-    ("no-one", "This is just exp(x). Something is missing from the denominator.", "np.exp(x)"),
-    ("one-inside-exp", "The 1 is inside exp, but should be added to it.", "1 / np.exp(1 - x)"),
-    ("power-of-two", "The base is 2, but should be e.", "1 / (1 + 2.0**-x)"),
-    ("no-exp", "The exponential is missing from the denominator.", "1 / (1 - x)"),
-    ("times-e", "e is multiplied by -x, but should be raised to that power.", "1 / (1 + np.e * -x)"),
-    ("ignores-x", "The result is the same for every x. Is there a 1 where x should be?", "1 / (1 + np.exp(-1))"),
-    (
-        "floor-division",
-        "// rounds the result down to a whole number. Which operator does not?",
-        "1 // (1 + np.exp(-x))",
-    ),
-    ("tanh", "This is tanh, which runs from -1 to 1. The sigmoid runs from 0 to 1.", "np.tanh(x)"),
-]
-
-RELU = [
-    (
-        "keeps-negatives",
-        "The negative elements are kept and the positive ones are 0. Turn it round.",
-        "np.minimum(x, 0)",
-    ),
-    ("absolute-value", "Negative elements become positive, but they should become 0.", "np.abs(x)"),
-    ("step", "Positive elements become 1, but they should keep their value.", "(x > 0) * 1"),
-    ("floor-of-one", "Nothing goes below 1. The floor should be at 0.", "np.maximum(x, 1)"),
-    ("max-not-maximum", "np.max finds the largest element along an axis. Which function compares two?", "np.max(x, 0)"),
-    ("max-not-maximum", "np.max finds the largest element along an axis. Which function compares two?", "np.max(0, x)"),
-    ("leaks", "Negative elements are made smaller, but they should become exactly 0.", "np.maximum(x, 0.01 * x)"),
-]
-
-SIGMOID_SLOPE = [
-    ("plus", "This is s times (1 + s). Look at the sign.", "s * (1 + s)"),
-    ("no-brackets", "s is subtracted last, since * comes before -. What belongs in brackets?", "s * 1 - s"),
-    ("one-factor", "This comes to 1 - s alone. A factor is missing.", "(1 - s)"),
-    ("one-factor", "This is the sigmoid's value alone. The slope has two factors.", "s"),
-    ("squared", "This is s times s. What should the second factor be?", "s * s"),
-    ("divides", "The two factors are divided, but should be multiplied.", "(1 - s) / s"),
-    ("no-brackets", "This is 1 minus s squared, since * comes before -. Check the brackets.", "(1 - s**2)"),
-]
-
-
-def add_formulas(exercise: Exercise, formulas: list[tuple[str, str, str]], old: str, new: str = "{}") -> None:
-    """Add each formula as a slip: the reference's `old` becomes `new` with the formula in it."""
-    for name, message, code in formulas:
-        exercise.slip(name, message, (old, new.format(code)))
