@@ -15,11 +15,7 @@ from students import autograde, make_class
 from threadpoolctl import threadpool_limits
 from timing import BIN, CATALOG, command, medians, row, seconds
 
-from fishbook.engine.checker import Checker
-from fishbook.engine.load.files import CodeFiles
-from fishbook.engine.run.observation import Observation
-from fishbook.engine.run.runner import Request, run_here
-from fishbook.engine.work import Work
+from fishbook.engine import Checker, CodeFiles, Observation, Request, Work, run_here
 from fishbook.grade.workers import cores
 from fishbook.submissions import read_roster, read_submission
 
@@ -40,11 +36,11 @@ def floor(source: Path, chapters: str) -> float:
     """The processor time of the students' code on the checks' inputs: already compiled, unconfined and not judged."""
     total = 0.0
 
-    def timed(library: CodeFiles, request: Request) -> list[Observation]:
+    def timed(code_files: CodeFiles, request: Request) -> list[Observation]:
         nonlocal total
-        run_here(library, request)
+        run_here(code_files, request)
         started = time.process_time()
-        seen = run_here(library, request)
+        seen = run_here(code_files, request)
         total += time.process_time() - started
         return seen
 

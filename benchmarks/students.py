@@ -9,13 +9,11 @@ from pathlib import Path
 
 from timing import CATALOG, command
 
-from fishbook.authoring.exercises import Chapter
-from fishbook.basics import paths
+from fishbook.authoring import Chapter, EndToEnd
 from fishbook.course.cells import new_cell, role
 from fishbook.course.folder import CONFIG, write_course
 from fishbook.course.notebooks import cell_name
-from fishbook.engine.checker import Checker
-from fishbook.engine.work import Work
+from fishbook.engine import Checker, CodeFiles, Work
 from fishbook.workspace import stubs
 
 # Slips that fit any exercise. Some fail every check, and some only a few.
@@ -68,7 +66,7 @@ def autograde(course: Path, chapters: str = "2-3", stock: bool = False) -> None:
     """Run `nbgrader autograde` on each chapter: as the course is configured, or with nbgrader's own steps."""
     config = course / CONFIG
     settings = config.read_text(encoding="utf-8")
-    config.write_text(settings + STOCK * stock, encoding="utf-8")
+    config.write_text(settings + STOCK if stock else settings, encoding="utf-8")
     try:
         for chapter in CATALOG.select(chapters):
             command("nbgrader", "autograde", chapter.id, "--force", cwd=course)()
@@ -93,9 +91,9 @@ def _add_own_cells(path: Path, chapter: Chapter) -> None:
 
 
 def _needed_end_to_end(chapter: Chapter) -> set[str]:
-    work = Work(Checker(), [paths.SOLUTIONS / chapter.file_name], [chapter])
-    needed = [part for whole in chapter.items for part in work.needs(whole, map(CATALOG.item, whole.parts))]
-    return set(map(cell_name, needed))
+    work = Work(Checker(CodeFiles(CATALOG)), [chapter.pack.solutions_folder / chapter.file_name], [chapter])
+    wholes = [item for item in chapter.items if isinstance(item, EndToEnd)]
+    return {cell_name(part) for whole in wholes for part in work.needs(whole, whole.parts)}
 
 
 def _answered(course: Path, chapter: Chapter, student: str, rng: random.Random, spared: Iterable[str]) -> dict:

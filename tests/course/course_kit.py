@@ -126,4 +126,4 @@ class Course:
 
 
 def full_marks(chapter):
-    return {f"{chapter}_{exercise.name}_check": exercise.points for exercise in CATALOG.chapter(chapter).exercises}
+    return {f"{chapter}_{exercise.name}_check": exercise.points for exercise in CATALOG.chapter(chapter).items}

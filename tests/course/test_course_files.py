@@ -13,7 +13,6 @@ from kit import CATALOG, fishbook, run
 
 from fishbook.course.notebooks import cell_name, source_notebook
 from fishbook.course.prose import markdown
-from fishbook.engine import catalog
 from fishbook.workspace import stubs
 
 
@@ -36,7 +35,7 @@ def test_a_second_run_adds_chapters_and_keeps_every_edit(tmp_path):
     after = files_in(folder)
     assert before.items() <= after.items()
     assert set(after) - set(before) == {
-        f"source/{id}/{id}.ipynb" for id in set(catalog.file_names()) - {"ch02", "ch03"}
+        f"source/{id}/{id}.ipynb" for id in {chapter.id for chapter in CATALOG.chapters} - {"ch02", "ch03"}
     }
 
 
@@ -94,8 +93,8 @@ def test_a_notebook_has_all_of_its_chapters_words_and_formulas_and_its_code_runs
     for formula in stubs.FORMULA.findall(chapter.solution_text):
         assert f"$${formula}$$" in text
     assert "FORMULA" not in text
-    for exercise in chapter.items:
-        for line in [] if exercise.parts else inspect.getdoc(exercise.reference).split("\n"):
+    for exercise in chapter.exercises:
+        for line in inspect.getdoc(exercise.reference).split("\n"):
             assert line.strip() in text
     names, compile_cell = {}, codeop.Compile()  # like a kernel, it remembers imports from __future__
     for cell in cells:
@@ -126,6 +125,6 @@ def test_in_every_chapter_untouched_scores_nothing_and_solved_scores_everything(
         course.submit("学生一", chapter.id, course.solved(chapter.id))
     log = course.autograde()
     assert "UNCONFINED" not in log and not course.flagged()
-    for chapter in catalog.file_names():
+    for chapter in (chapter.id for chapter in CATALOG.chapters):
         assert course.scores("student01", chapter) == dict.fromkeys(full_marks(chapter), 0)
         assert course.scores("学生一", chapter) == full_marks(chapter)

@@ -3,13 +3,12 @@
 import base64
 import json
 import os
-import shutil
 import subprocess
 import sys
 import time
 from contextlib import contextmanager
 
-import pytest
+from browser import chromium  # noqa: F401
 from course_kit import Course, full_marks, own_jupyter
 
 from fishbook.course.cells import role
@@ -31,26 +30,6 @@ MARKDOWN = [
 OUTPUTS = f"""from IPython.display import *
 display(HTML({PICTURE!r}), Markdown({SCRIPT!r}), Javascript({RAN!r}), SVG({SVG!r}), HTML('<b>shown</b>'))
 raise ValueError({SCRIPT!r})"""
-
-
-@pytest.fixture
-def browser(tmp_path):
-    webdriver = pytest.importorskip("selenium.webdriver")
-    if not (shutil.which("chromium") and shutil.which("chromedriver")):
-        pytest.skip("needs chromium and chromedriver")
-    options = webdriver.ChromeOptions()
-    options.binary_location = shutil.which("chromium")
-    offline = [
-        "disable-background-networking",
-        "no-proxy-server",
-        "host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-    ]
-    for flag in ["headless", f"user-data-dir={tmp_path / 'profile'}", *offline]:
-        options.add_argument(f"--{flag}")
-    if hasattr(os, "geteuid") and os.geteuid() == 0:
-        options.add_argument("--no-sandbox")
-    with webdriver.Chrome(options, webdriver.ChromeService(shutil.which("chromedriver"))) as driver:
-        yield driver
 
 
 def eventually(look):

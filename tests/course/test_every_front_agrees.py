@@ -15,7 +15,7 @@ from pytest_check import check
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="autograde is confined here")
 
 CHAPTER, SEED, STUDENTS = "ch03", 0, 6
-FULL = {exercise.id: exercise.points for exercise in CATALOG.chapter(CHAPTER).exercises}
+FULL = {exercise.id: exercise.points for exercise in CATALOG.chapter(CHAPTER).items}
 ONE_SAMPLE_SOFTMAX = "def softmax(x):\n    e = np.exp(x - x.max())\n    return e / e.sum()"
 
 

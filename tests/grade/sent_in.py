@@ -4,6 +4,7 @@ import io
 import os
 import struct
 import zipfile
+from dataclasses import replace
 
 import pytest
 
@@ -51,8 +52,18 @@ def patched(data, offset, layout, value):
     return bytes(data)
 
 
+def read(student):
+    """A submission, with its words as text."""
+    sent = read_submission(student)
+    return replace(sent, **{key: list(map(str, getattr(sent, key))) for key in ("flags", "remarks", "classes")})
+
+
+def class_flags(path):
+    return list(map(str, read_roster(path).flags))
+
+
 def work(path, **options):
-    return {student.name: read_submission(student) for student in read_roster(path, **options).students}
+    return {student.name: read(student) for student in read_roster(path, **options).students}
 
 
 def paths(path, **options):

@@ -176,7 +176,7 @@ def test_the_lms_gets_its_ids_and_no_unexplained_zero(archive, tmp_path, lms, na
     grade(archive({names[0] + FILE: RIGHT, names[1] + "work.pdf": ""}), tmp_path / "out", "--jobs", 1)
     assert table(tmp_path / f"out/import-{lms}.csv") == expected
     first, second = rows(tmp_path / "out").values()
-    assert (first["lms_id"], first["late"]) == (key, "late" * (lms == "canvas"))
+    assert (first["lms_id"], first["late"]) == (key, "late" if lms == "canvas" else "")
     assert (second["points"], "work.pdf" in second["flags"]) == ("0", True)
 
 

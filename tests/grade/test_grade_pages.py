@@ -1,10 +1,8 @@
 """The pages in a real browser, and the spreadsheet's cells: whatever a student wrote stays text."""
 
 import csv
-import os
-import shutil
 
-import pytest
+from browser import chromium  # noqa: F401
 from grade_runs import FULL, ONE_GATE, RIGHT, grade, notebook, result, rows, unmarked, with_xor
 from kit import CATALOG, solution
 
@@ -31,21 +29,6 @@ NARROWEST_SENTENCE = """
 const cells = [...document.querySelectorAll("td, li, .diagnosis")].filter(cell => cell.innerText.length > 40);
 return Math.min(...cells.map(cell => cell.clientWidth)) / document.documentElement.clientWidth;
 """
-
-
-@pytest.fixture
-def browser(tmp_path):
-    webdriver = pytest.importorskip("selenium.webdriver")
-    if not (shutil.which("chromium") and shutil.which("chromedriver")):
-        pytest.skip("needs chromium and chromedriver")
-    options = webdriver.ChromeOptions()
-    options.binary_location = shutil.which("chromium")
-    flags = ["headless", "disable-gpu", "disable-quic", "no-first-run", "disable-sync", "disable-component-update"]
-    flags += ["disable-background-networking", f"user-data-dir={tmp_path / 'profile'}"]
-    for flag in flags + ["no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0):
-        options.add_argument(f"--{flag}")
-    with webdriver.Chrome(options, webdriver.ChromeService(shutil.which("chromedriver"))) as driver:
-        yield driver
 
 
 def test_the_pages_in_a_browser(archive, tmp_path, browser):

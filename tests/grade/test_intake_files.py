@@ -3,10 +3,10 @@
 import unicodedata
 
 import pytest
-from sent_in import CODE, KIT, legacy_zip, paths, work, zipped
+from sent_in import CODE, KIT, class_flags, legacy_zip, paths, work, zipped
 
 from fishbook.submissions import read_roster
-from fishbook.workspace.folders import code_files
+from fishbook.workspace.folders import code_in
 
 
 @pytest.mark.parametrize(
@@ -24,7 +24,7 @@ def test_what_came_along_is_left_out_as_by_check(folder, files, kept):
     path = folder([*(f"student01/{name}" for name in files), ("student02.zip", zipped(files))])
     on_disk, in_zip = work(path).values()
     assert list(on_disk.files) == [name.removeprefix("student02.zip/") for name in in_zip.files] == kept
-    assert code_files(path / "student01") == [path / "student01" / name for name in kept]
+    assert code_in(path / "student01") == [path / "student01" / name for name in kept]
     assert on_disk.flags == in_zip.flags == []
     assert 1 <= len(on_disk.remarks) <= 2
 
@@ -51,7 +51,7 @@ def test_names_from_windows(archive, encoding):
     path = archive(legacy_zip(["甲/課題表.py", "乙/課題表.py"], encoding))  # In cp932, 表 ends in a backslash.
     assert paths(path, name_encoding=encoding) == {"甲": ["課題表.py"], "乙": ["課題表.py"]}
     assert [list(sent.files.values()) for sent in work(path).values()] == [[CODE], [CODE]]
-    assert "--name-encoding" in read_roster(path).flags[0]
+    assert "--name-encoding" in class_flags(path)[0]
 
 
 def test_unmarked_utf8_from_macos(archive):

@@ -1,7 +1,7 @@
 """Who is in the class, in each layout."""
 
 import pytest
-from sent_in import KIT, LATER, TIME, paths, work, zipped
+from sent_in import KIT, LATER, TIME, class_flags, paths, work, zipped
 
 from fishbook.submissions import read_roster
 
@@ -27,7 +27,7 @@ def test_one_folder_file_or_zip_each(source):
     assert sent["student01"].flags == []
     assert sent["student03"].flags == ["Nothing to grade: no .py file or notebook could be read."]
     assert sent["student04"].flags[0] == "Not graded (only .py, .ipynb and .zip files are read): student04.rar."
-    assert read_roster(path).flags == ["marks.xlsx was given to no student (not a student's folder, zip or code)."]
+    assert class_flags(path) == ["marks.xlsx was given to no student (not a student's folder, zip or code)."]
 
 
 @pytest.mark.parametrize("top", ["", "submitted/", "course/submitted/"])
@@ -122,15 +122,15 @@ def test_a_lone_folder_is_a_wrapper_or_a_student(source, files, names, doubt):
 def test_loose_files_in_a_lone_folder(folder, archive):
     files = ["all/ch03_first.py", "all/ch03_second.py"]
     assert list(paths(archive(files))) == ["ch03_first", "ch03_second"]
-    assert read_roster(folder(files)).flags == [
+    assert class_flags(folder(files)) == [
         "all was read as one student. If it holds the whole class, grade it directly."
     ]
 
 
 def test_a_zip_of_one_student_is_not_silently_a_class(archive):
-    [flag] = read_roster(archive(["student01/gates.py", "student01/layers.ipynb"])).flags
+    [flag] = class_flags(archive(["student01/gates.py", "student01/layers.ipynb"]))
     assert flag.startswith("Each file in student01 was read as one student.")
-    assert read_roster(archive(["submitted/student01.py", "submitted/student02.py"])).flags == []
+    assert class_flags(archive(["submitted/student01.py", "submitted/student02.py"])) == []
 
 
 def test_a_class_zip_among_the_students_is_flagged(folder):

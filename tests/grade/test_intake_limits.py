@@ -9,7 +9,7 @@ import zipfile
 from concurrent.futures import ProcessPoolExecutor
 
 import pytest
-from sent_in import CODE, KIT, patched, paths, posix_only, work, zipped
+from sent_in import CODE, KIT, class_flags, patched, paths, posix_only, read, work, zipped
 
 from fishbook.basics.errors import FishbookError
 from fishbook.submissions import read_roster, read_submission, roster, submission, zips
@@ -19,7 +19,7 @@ def test_paths_that_point_outside(archive):
     path = archive(["student01/a.py", "student01/../student02/b.py", "student02/a.py", "../c.py", "/d.py", "C:\\e.py"])
     assert paths(path) == {"student01": ["a.py"], "student02": ["a.py"]}
     assert work(path)["student01"].flags == ["Not read (its path points outside its folder): ../student02/b.py."]
-    assert [flag.split()[0] for flag in read_roster(path).flags] == ["../c.py", "/d.py", "C:/e.py"]
+    assert [flag.split()[0] for flag in class_flags(path)] == ["../c.py", "/d.py", "C:/e.py"]
 
 
 def spoilt_zips():
@@ -106,7 +106,7 @@ def test_a_source_that_goes_away_is_flagged(source, tmp_path):
     path = source(["student01/a.py"])
     [student] = read_roster(path).students
     path.rename(tmp_path / "elsewhere")
-    assert read_submission(student).flags[0].startswith("Not read (the system says:")
+    assert read(student).flags[0].startswith("Not read (the system says:")
 
 
 def test_random_damage_never_crashes_or_changes_a_file(folder):

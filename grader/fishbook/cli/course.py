@@ -3,10 +3,10 @@ from pathlib import Path
 
 import click
 
-from fishbook.course.folder import CONFIG, KIT_SETTINGS, uses_the_kit, write_course
-from fishbook.engine import catalog
-from fishbook.basics.paths import shown
 from fishbook.basics.errors import FishbookError
+from fishbook.basics.paths import shown
+from fishbook.course.folder import CONFIG, KIT_SETTINGS, uses_the_kit, write_course
+from fishbook.workspace.packs import installed_catalog
 
 
 @click.command("course")
@@ -21,7 +21,7 @@ def command(folder: Path, chapters: str | None) -> None:
         raise FishbookError(
             'A course needs nbgrader. Install the extra fishbook[nbgrader]. In a checkout: pip install ".[nbgrader]"'
         )
-    chosen = catalog.chapters(chapters)
+    chosen = installed_catalog().select(chapters)
     new = write_course(folder, chosen)
     for path in new:
         click.echo(f"Wrote {shown(path)}")

@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING
 
 import click
 
+from fishbook.basics.words import Words, counted, listed, say
+
 if TYPE_CHECKING:
     from fishbook.grade.grading import Grading
     from fishbook.report import Line
@@ -43,13 +45,13 @@ def command(
 
     The exit status is 0 when every student has a result.
     """
+    from fishbook.basics.errors import FishbookError
     from fishbook.grade import workers
     from fishbook.grade.grading import Choices, Grading
     from fishbook.grade.worksheet import MAX_WORKSHEET
-    from fishbook.cli.terminal import show
+    from fishbook.report import Line, show
     from fishbook.sandbox import require_confinement
-    from fishbook.basics.errors import FishbookError
-    from fishbook.report import Line
+    from fishbook.workspace.packs import installed_catalog
 
     if not unconfined:
         require_confinement("add --unconfined")
@@ -57,10 +59,9 @@ def command(
     if worksheet:
         with worksheet.open("rb") as file:
             sheet = file.read(MAX_WORKSHEET + 1) or b"\n"
-    grading = Grading(source, out, Choices(chapters, name_encoding, sheet, remove, remove_absent))
+    grading = Grading(source, out, Choices(chapters, name_encoding, sheet, remove, remove_absent), installed_catalog())
     roster, count = grading.roster, len(grading.roster.students)
-    origin = "" if roster.layout == "folder" else f" from {roster.layout}"
-    show([Line(f"Grading {grading.summary.title} for {_students(count)}{origin}.")])
+    show([Line(_opening(grading))])
     if roster.is_one_student:
         show([Line(f"All of {source} is read as the work of {roster.students[0].name}.")])
     if unconfined:
@@ -74,35 +75,52 @@ def command(
     sys.exit(1 if grading.summary.failed else 0)
 
 
+def _opening(grading: "Grading") -> Words:
+    count, title, lms = len(grading.roster.students), grading.summary.title, grading.roster.layout
+    if lms == "folder":
+        one = "Grading {title} for {count} student."
+        many = "Grading {title} for {count:,} students."
+    else:
+        one = "Grading {title} for {count} student from {lms}."
+        many = "Grading {title} for {count:,} students from {lms}."
+    return counted(count, one, many, title=title, lms=lms)
+
+
 def _outcome(grading: "Grading", source: Path, out: Path) -> Iterator["Line"]:
     from fishbook.grade.grading import INDEX
-    from fishbook.submissions.names import some
     from fishbook.report import Line
 
     summary = grading.summary
-    failed = [row for row in summary.failed if row.student.places]
+    failed = [row for row in summary.failed if row.student.locations]
     graded = len(grading.roster.students) - len(failed) - summary.unchanged
     yield Line(f"{graded} graded, {summary.unchanged} unchanged since the last run.", "green")
     if absent := summary.absent:
-        yield Line(f"Kept the results of {_students(len(absent))} not in {source}: {some(absent, 5)}.")
+        one = "Kept the results of {count} student not in {source}: {names}."
+        many = "Kept the results of {count:,} students not in {source}: {names}."
+        yield Line(counted(len(absent), one, many, source=str(source), names=listed(absent, 5)))
     if removed := summary.removed:
-        yield Line(f"Removed the results of {_students(len(removed))}: {some(removed, 5)}.")
+        one = "Removed the results of {count} student: {names}."
+        many = "Removed the results of {count:,} students: {names}."
+        yield Line(counted(len(removed), one, many, names=listed(removed, 5)))
     if summary.added:
-        yield Line(f"New in the class: {some(summary.added, 8)}.")
+        yield Line(say("New in the class: {names}.", names=listed(summary.added, 8)))
     for row, before in summary.changes:
-        fell = (row.points or 0) < before
-        change = f"{row.student.name} {'fell' if fell else 'rose'} from {before:g} to {row.points:g} points."
-        yield Line(change, "yellow" if fell else None)
+        now, name = row.points or 0, row.student.name
+        if now < before:
+            one = "{name} fell from {before:g} to {count:g} point."
+            many = "{name} fell from {before:g} to {count:g} points."
+        else:
+            one = "{name} rose from {before:g} to {count:g} point."
+            many = "{name} rose from {before:g} to {count:g} points."
+        yield Line(counted(now, one, many, name=name, before=before), "yellow" if now < before else None)
     if summary.points:
-        yield Line(f"The median is {summary.median:.1f} of {summary.max_points:g} points.")
+        one = "The median is {median:.1f} of {count:g} point."
+        many = "The median is {median:.1f} of {count:g} points."
+        yield Line(counted(summary.max_points, one, many, median=summary.median))
     yield from (Line(flag, "yellow") for flag in summary.flags)
     if flagged := [row.student.name for row in summary.rows if row.flags]:
-        yield Line(f"Flagged, so look before you hand out grades: {some(flagged, 8)}.", "yellow")
+        yield Line(say("Flagged, so look before you hand out grades: {names}.", names=listed(flagged, 8)), "yellow")
     yield from (Line(f"{row.student.name}: {row.flags[0]}", "red") for row in summary.failed)
     for planned in grading.imports:
         yield Line(f"Import {out / planned.file} into {planned.lms}. {planned.advice}".rstrip())
     yield Line(f"Open {out / INDEX}")
-
-
-def _students(count: int) -> str:
-    return "1 student" if count == 1 else f"{count:,} students"

@@ -4,32 +4,32 @@ import ast
 from functools import lru_cache
 from typing import Any
 
-from fishbook.engine import catalog
-from fishbook.authoring import Exercise
+from fishbook.authoring import Item
+from fishbook.workspace.packs import installed_catalog
 
 # In full, because a student may well have a function or a variable of their own called `check`.
 CHECK = "fishbook.notebook.check"
 
 
-def call(exercise: Exercise, points: float | None = None) -> str:
-    return f'{CHECK}("{exercise.id}")' if points is None else f'{CHECK}("{exercise.id}", points={points!r})'
+def call(item: Item, points: float | None = None) -> str:
+    return f'{CHECK}("{item.id}")' if points is None else f'{CHECK}("{item.id}", points={points!r})'
 
 
 @lru_cache(maxsize=256)  # every student has the same test cells
-def checked_by(code: str) -> Exercise | None:
-    """The exercise that a cell checks, if it does nothing else."""
+def checked_by(code: str) -> Item | None:
+    """The item that a cell checks, if it does nothing else."""
     try:
         statements = ast.parse(code).body if CHECK in code else []
     except SyntaxError:
         return None
     match statements:
         case [ast.Expr(ast.Call(function, [ast.Constant(str(name))]))] if ast.unparse(function) == CHECK:
-            return catalog.find(name)
+            return installed_catalog().find(name)
     return None
 
 
-def graded_by(cell: Any) -> Exercise | None:
-    """The exercise that a cell checks, if it is one of the kit's test cells."""
+def graded_by(cell: Any) -> Item | None:
+    """The item that a cell checks, if it is one of the kit's test cells."""
     role = cell["metadata"].get("nbgrader", {})
     is_test = cell["cell_type"] == "code" and role.get("grade") and not role.get("solution")
     return checked_by(cell["source"]) if is_test else None

@@ -23,7 +23,9 @@ def new_notebook(cells: Sequence[Json], chapter: Chapter | None) -> Json:
 
 def new_cell(kind: str, text: str, role: Json | None = None) -> Json:
     cell: Json = {"cell_type": kind, "metadata": {"nbgrader": role} if role else {}, "source": text}
-    return cell | {"execution_count": None, "outputs": []} if kind == "code" else cell
+    if kind == "code":
+        cell |= {"execution_count": None, "outputs": []}
+    return cell
 
 
 def role(
@@ -31,4 +33,7 @@ def role(
 ) -> Json:
     """What a cell is to nbgrader, in version 3 of its metadata."""
     kinds = {"grade": points is not None and not task, "solution": solution, "locked": locked, "task": task}
-    return {"grade_id": name, "schema_version": 3} | kinds | ({} if points is None else {"points": points})
+    metadata: Json = {"grade_id": name, "schema_version": 3} | kinds
+    if points is not None:
+        metadata["points"] = points
+    return metadata

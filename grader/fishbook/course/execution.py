@@ -11,9 +11,10 @@ from nbformat import ValidationError
 from nbformat.v4 import new_code_cell, new_output
 from nbgrader.preprocessors import Execute
 
-from fishbook.sandbox import Child, ChildFailed, Launcher
-from fishbook.course.cells import SKIP
 from fishbook.basics.errors import FishbookError
+from fishbook.basics.words import Words, say
+from fishbook.course.cells import SKIP
+from fishbook.sandbox import Child, ChildFailed, Launcher
 
 DIED = "DeadKernelError"
 PROOF = "import numpy\nopen('proof', 'w').write('2')\nint(numpy.loadtxt('proof')) + 1"
@@ -28,8 +29,8 @@ def is_run(cell: Any) -> bool:
     return cell.cell_type == "code" and bool(cell.source.strip()) and SKIP not in cell.metadata.get("tags", [])
 
 
-def error_output(name: str, message: str) -> Any:
-    return new_output("error", ename=name, evalue=message, traceback=[message])
+def error_output(name: str, message: Words) -> Any:
+    return new_output("error", ename=name, evalue=str(message), traceback=[str(message)])
 
 
 class ConfinedExecute(Execute):  # type: ignore[misc]
@@ -93,4 +94,6 @@ class ConfinedExecute(Execute):  # type: ignore[misc]
         if reply["timed_out"]:
             cell.outputs.append(new_output("error", **self.error_on_timeout or TIMED_OUT))
         elif reply["error"] and not any(output.output_type == "error" for output in cell.outputs):
-            cell.outputs.append(error_output(reply["error"], f"This cell failed with {reply['error']}."))
+            cell.outputs.append(
+                error_output(reply["error"], say("This cell failed with {error}.", error=reply["error"]))
+            )

@@ -11,18 +11,14 @@ from nbformat.v4 import new_markdown_cell
 from nbgrader.api import Gradebook
 from nbgrader.plugins import CsvExportPlugin
 
+from fishbook.basics.words import say
 from fishbook.course.prose import markdown
+from fishbook.submissions import Flag
 
 RECORD = "fishbook_grading"  # in a graded notebook's metadata
 HEADING = "**Flagged for the instructor.**"
 ADVICE_CELL = "fishbook-advice"  # the id of a cell that the feedback leaves out
 HOW_TO_CLEAR = "When you have looked, Ctrl+Shift+F in the formgrader clears the flag."
-
-
-class Flag(NamedTuple):
-    points: float  # how many are at stake
-    reason: str
-    advice: str
 
 
 class LastGrading(NamedTuple):
@@ -45,12 +41,12 @@ class LastGrading(NamedTuple):
     def has_told_of(self, flags: list[Flag]) -> bool:
         if self.reasons is None:
             return self.was_flagged
-        return all(flag.reason in self.reasons for flag in flags)
+        return all(str(flag.finding) in self.reasons for flag in flags)
 
 
 def set_flags(nb: Any, ids: Any, flags: list[Flag], digest: str, last: LastGrading, log: Logger) -> None:
     """Flag a notebook in the formgrader, in the log and at its top, unless the instructor has cleared these flags."""
-    nb.metadata[RECORD] = {"digest": digest, "reasons": [flag.reason for flag in flags]}
+    nb.metadata[RECORD] = {"digest": digest, "reasons": [str(flag.finding) for flag in flags]}
     if not flags and not last.was_flagged:
         return  # a flag that the instructor has set stays
     with Gradebook(ids["db_url"]) as gradebook:
@@ -62,11 +58,11 @@ def set_flags(nb: Any, ids: Any, flags: list[Flag], digest: str, last: LastGradi
         gradebook.db.commit()
     notes = []
     for flag in flags:
-        words = _printable(f"Points at stake: {flag.points:g}. {flag.reason}")
+        words = _printable(str(say("Points at stake: {points:g}. {finding}", points=flag.points, finding=flag.finding)))
         log.warning("FLAGGED %s, %s: %s %s", ids["student"], ids["assignment"], words, flag.advice)
         notes.append(new_markdown_cell(f"{HEADING} {markdown(words)}"))
     if flags:
-        advice = " ".join([*dict.fromkeys(flag.advice for flag in flags), HOW_TO_CLEAR])
+        advice = " ".join([*dict.fromkeys(str(flag.advice) for flag in flags), HOW_TO_CLEAR])
         nb.cells[:0] = [*notes, new_markdown_cell(f"**What to do.** {markdown(advice)}", id=ADVICE_CELL)]
 
 

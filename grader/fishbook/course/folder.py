@@ -5,10 +5,10 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from fishbook.course.notebooks import source_notebook
-from fishbook.course.seed import hide_seed, new_seed
 from fishbook.authoring import Chapter
 from fishbook.basics.files import write_whole
+from fishbook.course.notebooks import source_notebook
+from fishbook.course.seed import hide_seed, new_seed
 
 CONFIG = "nbgrader_config.py"
 USES_THE_KIT = "fishbook.course.config"

@@ -9,16 +9,19 @@ from nbgrader.preprocessors import Execute, NbGraderPreprocessor
 from nbgrader.utils import determine_grade, is_grade, is_solution
 from traitlets import Bool, Integer, default
 
-from fishbook.sandbox import require_confinement
+from fishbook.authoring import Chapter
+from fishbook.basics.errors import FishbookError
+from fishbook.basics.words import listed, say
 from fishbook.course import calls, kit_cells, own_cells, sandboxes
 from fishbook.course.execution import ConfinedExecute, is_run
-from fishbook.course.flags import Flag, set_flags
+from fishbook.course.flags import set_flags
 from fishbook.course.handout import Handout
 from fishbook.course.received import Received
 from fishbook.course.seed import stored_seed
-from fishbook.authoring import Chapter
-from fishbook.basics.errors import FishbookError
+from fishbook.sandbox import require_confinement
 from fishbook.sandbox.students_code import StudentSandbox
+from fishbook.submissions import Flag
+from fishbook.submissions.flags import paragraph
 
 HOW_TO_OPT_OUT = "set c.CheckExercises.confined = False in nbgrader_config.py"
 
@@ -50,9 +53,9 @@ class CheckExercises(NbGraderPreprocessor):  # type: ignore[misc]
                 )
         try:
             if need_a_shell:
-                sandboxes.shell(self._course)  # it loads while the examiner does
+                sandboxes.shell(self._course)  # it loads while the other sandbox does
             if chapters := [handout.chapter for handout in handouts if handout.chapter]:
-                self._examiner(chapters[0])
+                self._sandbox(chapters[0])
             if need_a_shell:
                 ConfinedExecute(parent=self.parent).prove(sandboxes.shell(self._course), self._course)
         except BaseException:
@@ -72,20 +75,18 @@ class CheckExercises(NbGraderPreprocessor):  # type: ignore[misc]
         set_flags(nb, ids, flags, reader.received.digest, reader.last_grading, self.log)
         return nb, resources
 
-    def _examiner(self, chapter: Chapter) -> StudentSandbox:
-        return sandboxes.examiner(chapter, self.seed, self.confined, self._course)
+    def _sandbox(self, chapter: Chapter) -> StudentSandbox:
+        return sandboxes.for_checks(chapter, self.seed, self.confined, self._course)
 
     def _fill_in(self, nb: Any, resources: Any) -> list[Flag]:
         reader, flags = self.parent, []
         code = [cell for cell in nb.cells if is_run(cell)]
         for number, cell in enumerate(code, start=1):
             cell.execution_count = number
-        tests = [(cell, exercise) for cell in code if (exercise := calls.graded_by(cell))]
-        for chapter in dict.fromkeys(exercise.chapter for _, exercise in tests):
-            of_chapter = [(cell, exercise) for cell, exercise in tests if exercise.chapter is chapter]
-            flags += kit_cells.mark(
-                self._examiner(chapter), of_chapter, code, reader.received, reader.files, reader.given
-            )
+        tests = [(cell, item) for cell in code if (item := calls.graded_by(cell))]
+        for chapter in dict.fromkeys(item.chapter for _, item in tests):
+            of_chapter = [(cell, item) for cell, item in tests if item.chapter is chapter]
+            flags += kit_cells.fill_in(self._sandbox(chapter), of_chapter, code, reader.received, reader.given)
         if reader.received.handout.has_own_code:
             cells = own_cells.cells_to_run(code)
             if self.confined:
@@ -98,18 +99,18 @@ class CheckExercises(NbGraderPreprocessor):  # type: ignore[misc]
 
 def _about_the_files(received: Received, cells: list[Any]) -> list[Flag]:
     """What is odd about the files is worth a flag only if it may have cost points."""
-    lost, lost_in_this_copy = 0.0, 0.0
+    lost, lost_in_this_copy = {}, {}
     for cell in filter(is_grade, cells):
-        score, points = determine_grade(cell)
-        lost += points - (score or 0)
+        name, (score, points) = cell.metadata.nbgrader.grade_id, determine_grade(cell)
+        lost[name] = points - (score or 0)
         if is_solution(cell) or not calls.graded_by(cell):  # the kit's test cells have seen all copies
-            lost_in_this_copy += points - (score or 0)
+            lost_in_this_copy[name] = lost[name]
     flags = []
-    if lost and received.shown.problem:
-        reason = " ".join([received.shown.problem, *received.submission.flags])
-        flags.append(Flag(lost, reason, "Look at the files in submitted/, or ask for the notebook."))
-    if lost_in_this_copy and (rivals := [copy.name for copy in received.rivals()]):
-        reason = f"{received.shown.name} is shown here, but there are other answers in {', '.join(rivals)}."
+    if any(lost.values()) and received.shown.problem:
+        finding = paragraph([received.shown.problem, *received.submission.flags])
+        flags.append(Flag(finding, lost, "Look at the files in submitted/, or ask for the notebook."))
+    if any(lost_in_this_copy.values()) and (rivals := [copy.name for copy in received.rivals()]):
+        wording = "{file} is shown here, but there are other answers in {others}."
         advice = "If another copy should count, move this one out of submitted/ and run autograde again."
-        flags.append(Flag(lost_in_this_copy, reason, advice))
+        flags.append(Flag(say(wording, file=received.shown.name, others=listed(rivals)), lost_in_this_copy, advice))
     return flags

@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
+from fishbook.authoring import Chapter
 from fishbook.course import calls
 from fishbook.course.cells import SKIP, Json, new_cell, role
-from fishbook.authoring import Chapter
 
 START, END = "<start>", "<end>"
 
@@ -29,8 +29,8 @@ class Handout(NamedTuple):
             name = cell.name
             kinds = {"solution": name in solutions, "locked": cell.locked, "task": name in tasks}
             cells[name] = new_cell(cell.cell_type, cell.source, role(name, points=points.get(name), **kinds))
-            if exercise := calls.graded_by(cells[name]):
-                chapter = exercise.chapter
+            if item := calls.graded_by(cells[name]):
+                chapter = item.chapter
         language = json.loads(notebook.kernelspec or "{}").get("language", "python")
         return cls(notebook.name, chapter, language.lower(), cells)
 

@@ -3,40 +3,32 @@
 # mypy: disable-error-code="no-untyped-call"
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path, PurePath
 from typing import Any
 
 from nbformat.v4 import new_output
 
-from fishbook import notebook
-from fishbook.submissions import Submission
-from fishbook.grade.review import with_mistake
-from fishbook.grade.strays import Strays, lost_in
-from fishbook.submissions.copied import copied
+from fishbook.authoring import Item
+from fishbook.basics.words import listed, say
 from fishbook.course import calls
 from fishbook.course.cells import new_cell, new_notebook
-from fishbook.course.flags import Flag
 from fishbook.course.received import Received
-from fishbook.authoring import Exercise
-from fishbook.engine.load.reading import MEGABYTE
-from fishbook.engine.results import Result
-from fishbook.engine.work import Work
+from fishbook.engine import Result, Work
+from fishbook.report import notebook
 from fishbook.sandbox.students_code import StudentSandbox
+from fishbook.submissions import Flag, Submission
+from fishbook.submissions.copied import borrowed, copied
+from fishbook.submissions.data import read_given
+from fishbook.submissions.flags import lost_in, paragraph
+from fishbook.submissions.strays import Strays
 
-MOST_DATA = 200 * MEGABYTE
 
-
-def mark(
-    examiner: StudentSandbox,
-    tests: list[tuple[Any, Exercise]],
-    code: list[Any],
-    received: Received,
-    beside: dict[str, Path],
-    given: set[str],
+def fill_in(
+    sandbox: StudentSandbox, tests: list[tuple[Any, Item]], code: list[Any], received: Received, given: dict[str, Path]
 ) -> list[Flag]:
-    """`code` is all the code cells, `beside` the files beside the notebook, and `given` the instructor's among them."""
-    [chapter] = examiner.chapters
+    """`code` is all the code cells, and `given` the instructor's files beside the notebook."""
+    [chapter] = sandbox.chapters
     texts = [cell.source for cell in code]
     # With nothing but code in it, the engine's cell numbers are those that the feedback shows.
     answers = new_notebook([new_cell("code", text) for text in texts], chapter)
@@ -44,35 +36,25 @@ def mark(
     files = {name: json.dumps(answers).encode()} | received.code
     if _without_checks(received.shown.submitted_code) == _without_checks(texts):
         files.pop(received.shown.name, None)  # or else it counts too, as the student saw it
-    files |= {module: beside[module].read_bytes() for module in given if module.endswith(".py")}
-    with examiner.work(files, received.submission.data | _data(beside, files)) as everything:
-        own = {path: data for path, data in files.items() if path not in given}
+    own = {path: data for path, data in files.items() if path not in given}
+    modules = {module: path.read_bytes() for module, path in given.items() if module.endswith(".py")}
+    data = read_given({other: path for other, path in given.items() if other not in modules})
+    with sandbox.work(own | modules, received.submission.data | data) as everything:
         work = Work(everything.checker, map(PurePath, own), [chapter])
-        for cell, exercise in tests:
-            _write(cell, work.result(exercise))
-        findings = list(_findings(work, own, received.submission))
-    # A finding counts the kit's points, which the instructor may have changed.
-    scale = {exercise.id: cell.metadata.nbgrader.points / (exercise.points or 1) for cell, exercise in tests}
-    flags = []
-    for reason, at_stake, advice in findings:
-        points = round(sum(lost * scale.get(exercise_id, 0) for exercise_id, lost in at_stake.items()), 2)
-        if points and reason != received.shown.problem:  # that one has a flag of its own
-            flags.append(Flag(points, reason.replace(name, received.shown.name), advice))
-    return flags
+        for cell, item in tests:
+            _write(cell, work.result(item))
+        found = [*Strays(work, own, {name: received.shown.name}).flags(), *_other_flags(work, received.submission)]
+    # These flags count the kit's points, which the instructor may have changed.
+    scale = {item.id: cell.metadata.nbgrader.points / (item.points or 1) for cell, item in tests}
+    flags = [
+        flag._replace(at_stake={id: lost * scale.get(id, 0) for id, lost in flag.at_stake.items()}) for flag in found
+    ]
+    # What is wrong with the shown notebook has a flag of its own.
+    return [flag for flag in flags if flag.points and flag.finding != received.shown.problem]
 
 
 def _without_checks(texts: list[str]) -> list[str]:
     return [text.strip() for text in texts if text.strip() and not calls.checked_by(text)]
-
-
-def _data(beside: dict[str, Path], code: dict[str, bytes]) -> dict[str, bytes]:
-    """Smallest first, so that a huge file cannot use up the room."""
-    data, room = {}, MOST_DATA
-    for size, name in sorted((path.stat().st_size, name) for name, path in beside.items()):
-        if name not in code and not name.endswith(".ipynb") and size <= room:
-            data[name] = beside[name].read_bytes()
-            room -= size
-    return data
 
 
 def _write(cell: Any, result: Result) -> None:
@@ -85,21 +67,14 @@ def _write(cell: Any, result: Result) -> None:
         cell.outputs.append(new_output("execute_result", forms, execution_count=cell.execution_count))
 
 
-def _findings(work: Work, files: dict[str, bytes], sent: Submission) -> Iterator[tuple[str, Mapping[str, float], str]]:
-    """What is wrong, the points at stake by exercise, and what to do."""
-    yield from Strays(work, files).flags()
+def _other_flags(work: Work, sent: Submission) -> Iterator[Flag]:
+    """A graded notebook keeps its findings, so a new wording would bring back every flag that has been cleared."""
     if sent.flags and sent.files:
         unanswered = [result.item for result in work.results() if not result.checks]
-        yield " ".join(sent.flags), lost_in(work, unanswered), "Ask for the work as a notebook."
-    if borrowed := {exercise.id: exercise.points for exercise in with_mistake(work, "calls-the-reference")}:
-        yield (
-            f"These answers run the kit's own solution, and earn nothing: {', '.join(borrowed)}.",
-            borrowed,
-            "Read them.",
-        )
-    if copies := {exercise.id: work.result(exercise).points for exercise in copied(work)}:
-        yield (
-            f"These answers look like the kit's solutions: {', '.join(copies)}.",
-            copies,
-            "Decide if their points stay.",
-        )
+        yield Flag(paragraph(sent.flags), lost_in(work, unanswered), "Ask for the work as a notebook.")
+    if worth := borrowed(work):
+        finding = say("These answers run the kit's own solution, and earn nothing: {ids}.", ids=listed(worth))
+        yield Flag(finding, worth, "Read them.")
+    if earned := copied(work):
+        finding = say("These answers look like the kit's solutions: {ids}.", ids=listed(earned))
+        yield Flag(finding, earned, "Decide if their points stay.")

@@ -6,11 +6,11 @@ import textwrap
 from collections.abc import Iterator
 from typing import Any
 
-from fishbook.workspace import stubs
+from fishbook.authoring import Chapter, EndToEnd, Exercise, Item
 from fishbook.course import calls
 from fishbook.course.cells import Json, new_cell, new_notebook, role
 from fishbook.course.prose import markdown
-from fishbook.authoring import Chapter, Exercise
+from fishbook.workspace import stubs
 
 HOW_TO_WORK = """\
 **How to work.** Run the first code cell. Then, for each exercise, put your code in place of
@@ -23,10 +23,10 @@ END_TO_END = (
 
 
 def source_notebook(chapter: Chapter) -> Json:
-    text = stubs.with_plain_imports(chapter.solution_text, neighbours=[])
+    text = stubs.with_plain_imports(chapter.solution_text, chapter, neighbours=[])
     (docstring, _), *statements = _statements(text)
     title, _, introduction = (ast.get_docstring(ast.Module([docstring], [])) or "").partition("\n\n")
-    exercises = {exercise.name: exercise for exercise in chapter.items if not exercise.parts}
+    exercises = {exercise.name: exercise for exercise in chapter.exercises}
     first = next(i for i, (node, _) in enumerate(statements) if isinstance(node, ast.FunctionDef | ast.ClassDef))
     setup = "".join(code for _, code in statements[:first]).strip()
     cells = [
@@ -40,10 +40,10 @@ def source_notebook(chapter: Chapter) -> Json:
         else:
             given = role(f"{chapter.id}_given_{name}", locked=True)
             cells.append(new_cell("code", stubs.FORMULA.sub("", code).strip(), given))
-    for exercise in chapter.items:
-        if exercise.parts:
-            aims = "\n".join(f"- {markdown(check.sentence)}" for check in exercise.checks_for(full=False))
-            cells += [new_cell("markdown", f"## `{exercise.id}`\n\n{END_TO_END}\n\n{aims}"), _test_cell(exercise)]
+    for item in chapter.items:
+        if isinstance(item, EndToEnd):
+            aims = "\n".join(f"- {markdown(str(check.sentence))}" for check in item.checks)
+            cells += [new_cell("markdown", f"## `{item.id}`\n\n{END_TO_END}\n\n{aims}"), _test_cell(item)]
     return new_notebook(cells, chapter)
 
 
@@ -76,10 +76,10 @@ def _exercise_cells(exercise: Exercise, node: Any, code: str) -> list[Json]:
     ]
 
 
-def _test_cell(exercise: Exercise) -> Json:
-    test = role(f"{cell_name(exercise)}_check", locked=True, points=exercise.points)
-    return new_cell("code", calls.call(exercise), test)
+def _test_cell(item: Item) -> Json:
+    test = role(f"{cell_name(item)}_check", locked=True, points=item.points)
+    return new_cell("code", calls.call(item), test)
 
 
-def cell_name(exercise: Exercise) -> str:
-    return exercise.id.replace(".", "_")  # nbgrader allows no dot
+def cell_name(item: Item) -> str:
+    return f"{item.chapter.id}_{item.name}"  # nbgrader allows no dot

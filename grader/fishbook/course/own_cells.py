@@ -10,21 +10,22 @@ from nbclient.exceptions import CellTimeoutError, DeadKernelError
 from nbformat.v4 import new_code_cell
 from nbgrader.utils import determine_grade, is_grade, is_solution
 
+from fishbook.basics.words import listed, say
 from fishbook.course import calls
 from fishbook.course.execution import DIED, error_output
-from fishbook.course.flags import Flag
+from fishbook.submissions import Flag
 
 BY_HAND = "Read the outputs, and give the points by hand if the answer is right."
 # Errors that may come from where the code ran, and not from the code.
 NOT_ITS_FAULT = {
-    DIED: "Python crashed, hung or was ended",
-    "PermissionError": "the code was refused a file, the network or another program",
-    "ModuleNotFoundError": "a module is missing where nbgrader runs",
+    DIED: "{cells} failed after Python crashed, hung or was ended.",
+    "PermissionError": "{cells} failed after the code was refused a file, the network or another program.",
+    "ModuleNotFoundError": "{cells} failed after a module is missing where nbgrader runs.",
 }
 
 
 def cells_to_run(code: list[Any]) -> list[Any]:
-    """The kit's test cells are marked already. Blanks stand in for them, so that the cells keep their numbers."""
+    """The kit's test cells are graded already. Blanks stand in for them, so that the cells keep their numbers."""
     own = [index for index, cell in enumerate(code) if is_grade(cell) and not calls.graded_by(cell)]
     if own and any(map(calls.graded_by, code)):
         code = code[: own[-1] + 1]  # what follows decides no points
@@ -58,19 +59,19 @@ def review(cells: list[Any]) -> list[Flag]:
             determine_grade(cell)
         except (KeyError, ValueError):  # nbgrader would give up on the whole submission
             cell.outputs.insert(0, error_output("ValueError", "The result is not a score that this cell can have."))
-            flags += _flag([cell], "The result of {} is not a score that the cell can have.")
-    flags += _flag(list(filter(_only_warned, tests)), "No test failed in {}, but nbgrader gives 0 after a warning.")
-    for error, cause in NOT_ITS_FAULT.items():
+            flags += _flag([cell], "The result of {cells} is not a score that the cell can have.")
+    warned = list(filter(_only_warned, tests))
+    flags += _flag(warned, "No test failed in {cells}, but nbgrader gives 0 after a warning.")
+    for error, wording in NOT_ITS_FAULT.items():
         first = next((index for index, cell in enumerate(cells) if error in _errors(cell)), len(cells))
         failed = [cell for cell in cells[first:] if cell in tests and _errors(cell)]
-        flags += _flag(failed, f"{{}} failed after {cause}.")
+        flags += _flag(failed, wording)
     return flags
 
 
-def _flag(tests: list[Any], reason: str) -> list[Flag]:
-    roles = [cell.metadata.nbgrader for cell in tests]
-    points = sum(role.points for role in roles)
-    return [Flag(points, reason.format(", ".join(role.grade_id for role in roles)), BY_HAND)] if points else []
+def _flag(tests: list[Any], wording: str) -> list[Flag]:
+    worth = {cell.metadata.nbgrader.grade_id: cell.metadata.nbgrader.points for cell in tests}
+    return [Flag(say(wording, cells=listed(worth)), worth, BY_HAND)] if any(worth.values()) else []
 
 
 def _errors(cell: Any) -> list[str]:

@@ -7,19 +7,19 @@ from typing import Any
 from nbgrader.preprocessors import NbGraderPreprocessor
 from nbgrader.utils import is_grade
 
-from fishbook.course import calls
 from fishbook.basics.errors import FishbookError
+from fishbook.course import calls
 
 
 class WritePoints(NbGraderPreprocessor):  # type: ignore[misc]
     def preprocess_cell(self, cell: Any, resources: Any, index: int) -> tuple[Any, Any]:
         if cell.cell_type == "code" and is_grade(cell) and calls.CHECK in cell.source:
             role = cell.metadata.nbgrader
-            exercise = calls.checked_by(cell.source)
-            if exercise is None:  # with a line after the call, nbgrader would give full marks for any answer
+            item = calls.checked_by(cell.source)
+            if item is None:  # with a line after the call, nbgrader would give full marks for any answer
                 raise FishbookError(
                     f"The test cell {role.grade_id} must hold its one call to {calls.CHECK} and nothing else. "
                     "Put your own tests in a test cell of their own."
                 )
-            cell.source = calls.call(exercise, role.points)
+            cell.source = calls.call(item, role.points)
         return cell, resources

@@ -11,12 +11,11 @@ from typing import NamedTuple
 
 import nbformat
 
-from fishbook.submissions import Student, read_submission
-from fishbook.submissions.roster import Place
-from fishbook.grade.review import within_limit
+from fishbook.basics.words import Words, say
 from fishbook.course.cells import Json, new_notebook
 from fishbook.course.handout import Handout
-from fishbook.engine.load import reading
+from fishbook.engine import notebook_cells
+from fishbook.submissions import read_folder, within_limit
 from fishbook.workspace.folders import is_clutter
 
 
@@ -25,29 +24,28 @@ class Copy(NamedTuple):
 
     name: str
     cells: list[Json]
-    problem: str
+    problem: Words | None
     submitted_code: list[str]  # the code cells as they were handed in
 
 
 class Received:
     def __init__(self, folder: Path, handout: Handout, all_handouts: Sequence[Handout]) -> None:
         self.folder, self.handout = folder, handout
-        everything = Place((), "", is_receipt=False)
-        student = Student(name="", slug="", lms_columns={}, late=False, source=folder.resolve(), places=(everything,))
-        self.submission = within_limit(read_submission(student))
+        self.submission = within_limit(read_folder(folder))
         self.code = dict(self.submission.files)  # without the assignment's other notebooks
-        copies, strangers = [], []
+        copies, unlike = [], []
         for name in [name for name in self.code if name.lower().endswith(".ipynb")]:
-            cells, problem = _read(name, self.code[name])
+            cells, problem = notebook_cells(name, self.code[name])
             likeness = {other.name: other.likeness(PurePath(name).stem, cells) for other in all_handouts}
             if likeness[handout.name] < max(likeness.values()):
                 del self.code[name]
             elif any(likeness[handout.name]):
                 copies.append(self._restored(name, cells, problem))
             elif len(all_handouts) == 1:
-                strangers.append(self._restored(name, cells, problem))
-        nothing = Copy("", handout.restore([]), f"{handout.name}.ipynb was not handed in.", [])
-        self.shown, *self.other_copies = sorted(copies or strangers or [nothing], key=self._merit, reverse=True)
+                unlike.append(self._restored(name, cells, problem))
+        nothing = Copy("", handout.restore([]), say("{file} was not handed in.", file=f"{handout.name}.ipynb"), [])
+        candidates = copies or unlike
+        self.shown, *self.other_copies = sorted(candidates or [nothing], key=self._merit, reverse=True)
 
     @property
     def digest(self) -> str:
@@ -60,18 +58,17 @@ class Received:
         shown = self.handout.answers(self.shown.cells).items()
         return [copy for copy in self.other_copies if self.handout.answers(copy.cells).items() - shown]
 
-    def _restored(self, name: str, submitted: list[Json], problem: str) -> Copy:
+    def _restored(self, name: str, submitted: list[Json], problem: Words | None) -> Copy:
         handout = self.handout
         try:
             cells = handout.restore(submitted)
             nbformat.validate(new_notebook(cells, handout.chapter))
         except (AttributeError, KeyError, TypeError, nbformat.ValidationError):
-            return Copy(name, handout.restore([]), f"{name} has a cell that Jupyter cannot read.", [])
+            return Copy(name, handout.restore([]), say("{file} has a cell that Jupyter cannot read.", file=name), [])
         if not problem and handout.cells and not handout.shared_cells(submitted):
-            problem = f"{name} has none of the cells that were handed out. It may be the wrong file."
-        return Copy(
-            name, cells, problem, ["".join(cell["source"]) for cell in submitted if cell["cell_type"] == "code"]
-        )
+            problem = say("{file} has none of the cells that were handed out. It may be the wrong file.", file=name)
+        code = ["".join(cell["source"]) for cell in submitted if cell["cell_type"] == "code"]
+        return Copy(name, cells, problem, code)
 
     def _merit(self, copy: Copy) -> tuple[int, bool, bool, float, bool]:
         """The most answers, then the newest. In an instructor's own assignment, the right name beats a newer copy."""
@@ -80,14 +77,6 @@ class Received:
         saved = path.stat().st_mtime if path.exists() else 0  # it may lie in a zip
         answers = len(self.handout.answers(copy.cells))
         return answers, not copy.problem, has_the_name and not self.handout.chapter, saved, has_the_name
-
-
-def _read(name: str, data: bytes) -> tuple[list[Json], str]:
-    try:
-        reading.read(name, data)
-    except reading.Unreadable as problem:
-        return [], f"{name} {problem}"
-    return reading.notebook_json(data)["cells"], ""
 
 
 def files_below(folder: Path) -> dict[str, Path]:

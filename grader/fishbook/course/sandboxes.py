@@ -5,21 +5,22 @@ from contextlib import ExitStack
 from functools import lru_cache
 from pathlib import Path
 
+from fishbook.authoring import Chapter
 from fishbook.sandbox import Launcher, Limits
 from fishbook.sandbox.limits import MIB
-from fishbook.authoring import Chapter
 from fishbook.sandbox.students_code import StudentSandbox
+from fishbook.workspace.packs import installed_catalog
 
 SHELL_LIMITS = Limits(file_bytes=1024 * MIB, scratch_bytes=4096 * MIB)  # an assignment may come with a data set
 
-_examiners, _shells = ExitStack(), ExitStack()
+_for_checks, _shells = ExitStack(), ExitStack()
 
 
 @lru_cache(maxsize=1)
-def examiner(chapter: Chapter, seed: int, confined: bool, course: Path) -> StudentSandbox:
+def for_checks(chapter: Chapter, seed: int, confined: bool, course: Path) -> StudentSandbox:
     """For the kit's test cells."""
-    _examiners.close()
-    return _examiners.enter_context(StudentSandbox([chapter], seed, confined, private=[course]))
+    _for_checks.close()
+    return _for_checks.enter_context(StudentSandbox([chapter], seed, confined, [course], installed_catalog()))
 
 
 @lru_cache(maxsize=1)
@@ -30,12 +31,14 @@ def shell(course: Path) -> Launcher:
 
 
 def new_shell(nbgrader_step: str, private: list[Path]) -> Launcher:
-    return Launcher("fishbook.course.shell:get_ready", nbgrader_step, limits=SHELL_LIMITS, private=private)
+    packs = [pack.folder for pack in installed_catalog().packs]
+    setup = {"step": nbgrader_step, "packs": list(map(str, packs))}
+    return Launcher("fishbook.course.shell:get_ready", setup, limits=SHELL_LIMITS, packs=packs, private=private)
 
 
 @atexit.register
 def close() -> None:
-    examiner.cache_clear()
+    for_checks.cache_clear()
     shell.cache_clear()
-    _examiners.close()
+    _for_checks.close()
     _shells.close()

@@ -17,11 +17,13 @@ from IPython.core.displaypub import DisplayPublisher
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
+from fishbook.basics.words import say
+from fishbook.workspace.packs import installed_catalog
+
 MOST_TEXT = 1_000_000  # characters of one stream in one cell
 MOST_DISPLAYED = 8_000_000  # characters of pictures and the like in one cell
-# A child could not find `fishbook.solutions` by itself: in a checkout, the folder around it is closed.
-PRELOADED = ("fishbook.notebook", "fishbook.solutions", "matplotlib.pyplot", "numpy.random", "numpy.testing")
-NO_PROGRAMS = "Other programs cannot be started during grading"
+PRELOADED = ("fishbook.notebook", "matplotlib.pyplot", "numpy.random", "numpy.testing")
+NO_PROGRAMS = "Other programs cannot be started during grading: {command}"
 
 
 class Messages:
@@ -100,10 +102,10 @@ class Shell(InteractiveShell):
         raise SystemExit  # a cell that calls exit() has not passed its tests
 
     def system(self, cmd: str) -> None:
-        print(f"{NO_PROGRAMS}: {cmd}")  # in a kernel, too, the cell goes on after `!pip install` has failed
+        print(say(NO_PROGRAMS, command=cmd))  # in a kernel, too, the cell goes on after `!pip install` has failed
 
     def getoutput(self, cmd: str, *_: Any, **__: Any) -> NoReturn:
-        raise PermissionError(f"{NO_PROGRAMS}: {cmd}")
+        raise PermissionError(str(say(NO_PROGRAMS, command=cmd)))
 
     def _showtraceback(self, etype: Any, evalue: Any, stb: list[str]) -> None:
         messages.send("error", ename=etype.__name__, evalue=str(evalue)[:MOST_TEXT], traceback=stb)
@@ -126,10 +128,11 @@ class Shell(InteractiveShell):
         return {"messages": messages.sent, "error": error, "timed_out": timed_out}
 
 
-def get_ready(nbgrader_step: str) -> Callable[[Any], Any]:
+def get_ready(setup: dict[str, Any]) -> Callable[[Any], Any]:
     """Runs once, in the clean process that each child is forked from. What it loads, no child has to."""
-    os.environ.update(NBGRADER_EXECUTION=nbgrader_step, MPLBACKEND="module://matplotlib_inline.backend_inline")
-    if nbgrader_step == "validate":
+    os.environ.update(NBGRADER_EXECUTION=setup["step"], MPLBACKEND="module://matplotlib_inline.backend_inline")
+    os.environ["FISHBOOK_PACKS"] = os.pathsep.join(setup["packs"])
+    if setup["step"] == "validate":
         os.environ["NBGRADER_VALIDATING"] = "1"
     shell = Shell.instance(
         config=Config(HistoryManager={"enabled": False}),
@@ -141,6 +144,8 @@ def get_ready(nbgrader_step: str) -> Callable[[Any], Any]:
     sys.stdout, sys.stderr = Stream("stdout"), Stream("stderr")
     for module in PRELOADED:
         importlib.import_module(module)
+    for pack in installed_catalog().packs:  # a child could not find these: in a checkout, the folder around is closed
+        importlib.import_module(pack.solutions_package)
     shell.run_cell("assert False")  # the first traceback is slow
     sys.stderr = sys.__stderr__  # until a child is ready, errors belong in the launcher's log
     streams = sys.stdout, Stream("stderr")

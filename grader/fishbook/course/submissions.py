@@ -15,12 +15,12 @@ from nbgrader.api import Gradebook, MissingEntry
 from nbgrader.converters.base import NbGraderException
 from nbgrader.utils import rmtree
 
+from fishbook.basics.errors import FishbookError
 from fishbook.course.cells import new_notebook
 from fishbook.course.flags import LastGrading
 from fishbook.course.grading import CheckExercises
 from fishbook.course.handout import Handout
 from fishbook.course.received import Received, files_below
-from fishbook.basics.errors import FishbookError
 
 
 def notebooks_to_grade(autograde: Any) -> dict[str, list[str]]:
@@ -65,7 +65,7 @@ class SubmissionReader(NotebookExporter):
     received: Received
     last_grading: LastGrading
     files: dict[str, Path]  # what a kernel would find beside the notebook
-    given: set[str]  # those of them that are the instructor's
+    given: dict[str, Path]  # those of them that are the instructor's
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
@@ -130,7 +130,7 @@ class SubmissionReader(NotebookExporter):
         self.files = {
             name: path for name, path in copied.items() if name in given or not (submitted / name).is_symlink()
         }
-        self.given = given.intersection(self.files)
+        self.given = {name: path for name, path in self.files.items() if name in given}
 
 
 def _ids(autograde: Any, submitted_notebook: str) -> dict[str, str]:

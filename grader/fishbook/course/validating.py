@@ -7,11 +7,11 @@ from typing import Any
 
 from nbgrader.preprocessors import Execute, NbGraderPreprocessor
 
-from fishbook.sandbox import require_confinement
 from fishbook.course import sandboxes
 from fishbook.course.execution import ConfinedExecute
 from fishbook.course.grading import HOW_TO_OPT_OUT, CheckExercises
 from fishbook.course.received import files_below
+from fishbook.sandbox import require_confinement
 
 
 class ValidateHandedIn(NbGraderPreprocessor):  # type: ignore[misc]

@@ -5,6 +5,7 @@ These names are all that the rest of fishbook may use.
 
 from fishbook.engine.catalog import Catalog, items_of
 from fishbook.engine.checker import Checker
+from fishbook.engine.contents import Contents, Excerpt, code_in, notebook_cells
 from fishbook.engine.load.clock import debugging, skip_breakpoints
 from fishbook.engine.load.files import CodeFiles
 from fishbook.engine.load.source import Definition, Source
@@ -15,8 +16,8 @@ from fishbook.engine.results import CheckResult, Result, results_json
 from fishbook.engine.run.observation import Observation
 from fishbook.engine.run.request import Request
 from fishbook.engine.run.runner import run_here
-from fishbook.engine.warming import warm_up
 from fishbook.engine.stub_back import with_stub
+from fishbook.engine.warming import warm_up
 from fishbook.engine.work import Work
 
 __all__ = [
@@ -24,15 +25,19 @@ __all__ = [
     "CheckResult",
     "Checker",
     "CodeFiles",
+    "Contents",
     "Definition",
+    "Excerpt",
     "Observation",
     "Request",
     "Result",
     "Source",
     "Work",
     "check_own_file",
+    "code_in",
     "debugging",
     "items_of",
+    "notebook_cells",
     "pack_result",
     "results_json",
     "run_here",

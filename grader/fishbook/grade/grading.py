@@ -10,9 +10,10 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
-from fishbook.grade import imports, pages, sheets
-from fishbook.submissions import Student, claims, read_roster
-from fishbook.submissions.names import some
+from fishbook.basics.errors import FishbookError
+from fishbook.basics.words import listed, say
+from fishbook.engine import Catalog
+from fishbook.grade import assignment, imports, pages, sheets
 from fishbook.grade.job import Graded, Settings, Task, grade_student, kit_version
 from fishbook.grade.joining import Arrival, join
 from fishbook.grade.memory import earlier_file, recall, save
@@ -20,7 +21,7 @@ from fishbook.grade.output import Output, open_output
 from fishbook.grade.scores import Scores
 from fishbook.grade.summary import Summary, feedback_file
 from fishbook.grade.workers import in_parallel
-from fishbook.basics.errors import FishbookError
+from fishbook.submissions import Student, claims, read_roster
 
 INDEX = "index.html"
 
@@ -38,18 +39,19 @@ class Choices(NamedTuple):
 class Grading:
     """Making one reads and checks what it needs. Only `run` writes."""
 
-    def __init__(self, source: Path, out: Path, choices: Choices) -> None:
-        self._source, self._out = source.resolve(), out
+    def __init__(self, source: Path, out: Path, choices: Choices, catalog: Catalog) -> None:
+        self._source, self._out, self._catalog = source.resolve(), out, catalog
         self._memory = memory = recall(out)
-        memory.assignment = memory.assignment.with_chapters(choices.chapters)
+        memory.assignment = assignment.chosen(choices.chapters, memory.assignment, catalog)
         memory.name_encoding = choices.name_encoding or memory.name_encoding
         memory.worksheet = choices.worksheet or memory.worksheet
         self.roster = read_roster(source, memory.name_encoding, out, memory.known)
         _require_apart(self.roster.students, out.resolve())
         self._arrivals, absent = join(self.roster.students, list(memory.students.values()))
         if wrong := sorted(set(choices.remove) - {student.name for student in absent}):
+            wording = "Cannot remove {names}. Give a name from {grades} that is not in {source}."
             raise FishbookError(
-                f"Cannot remove {some(wrong, 5)}. Give a name from {out / sheets.GRADES} that is not in {source}."
+                say(wording, names=listed(wrong, 5), grades=str(out / sheets.GRADES), source=str(source))
             )
         self._leaving = [student for student in absent if choices.remove_absent or student.name in choices.remove]
         self._staying = [student for student in absent if not choices.remove_absent and student not in self._leaving]
@@ -57,7 +59,7 @@ class Grading:
         if choices.worksheet and not any(student.lms for student in self._students):
             raise FishbookError(f"{source} is not a download from Canvas, Moodle or Blackboard: leave out --worksheet.")
         self.imports = imports.plan(self._students, memory.worksheet)
-        self.summary = Summary(self.roster, memory.assignment.chapters())
+        self.summary = Summary(self.roster, assignment.take_on(memory.assignment, catalog), catalog)
 
     def run(self, *, jobs: int, seed: int | None, confined: bool, advance: Callable[[], object]) -> None:
         """`advance` is called once for each student of the source."""
@@ -66,8 +68,7 @@ class Grading:
             named = [old for _, old in self._arrivals if old] + [new for new, _ in self._arrivals] + self._leaving
             class_files = [INDEX, sheets.GRADES, *(planned.file for planned in self.imports if planned.places.rows)]
             output.require_own(sorted({*class_files, *(name for student in named for name in _files(student))}))
-            private = (self._source, self._out.resolve())
-            settings = Settings(memory.assignment, output.seed(seed), confined, private, kit_version())
+            settings = self._settings(output.seed(seed), confined)
             # Until their files have moved, a renamed student is saved under both names.
             save(output, memory, [*memory.students.values(), *self._students])
             for arrival in self._arrivals:
@@ -86,6 +87,12 @@ class Grading:
             summary.absent = [student.name for student in self._staying]
             summary.removed = [student.name for student in self._leaving]
             self._publish(output)
+
+    def _settings(self, seed: int, confined: bool) -> Settings:
+        packs = [str(pack.folder) for pack in self._catalog.packs]
+        private = [self._source, self._out.resolve()]
+        kit = kit_version(self._catalog, private)
+        return Settings(packs, self._memory.assignment, seed, confined, list(map(str, private)), kit)
 
     def _move(self, arrival: Arrival, output: Output) -> None:
         """Give a student's files their new name."""
@@ -126,7 +133,7 @@ class Grading:
         except (FishbookError, OSError):
             raise  # the kit or the machine is at fault, so no one else would fare better
         except Exception as error:
-            self._add_as_before(student, output, f"the grader itself failed ({type(error).__name__}: {error})")
+            self._add_as_before(student, output, f"{type(error).__name__}: {error}")
             return
         result_file, page_file = _files(student)
         record = json.loads(graded.result if graded else output.read(result_file))
@@ -144,14 +151,15 @@ class Grading:
         """A lone student may be named after a zip or a folder, and the next `late.zip` may be someone else's."""
         return bool(now.lost_since(last)) or (len(self._arrivals) == 1 and now.earned != last.earned)
 
-    def _add_as_before(self, student: Student, output: Output, failure: str | None = None) -> None:
+    def _add_as_before(self, student: Student, output: Output, error: str | None = None) -> None:
+        """`error` is what the grader itself met, if it has just failed on this student."""
         if student.slug not in self._memory.scores:
-            self.summary.add_failure(student, failure or "the grader itself failed in an earlier run")
+            self.summary.add_failure(student, error)
             return
         record = json.loads(output.read(_files(student)[0]))
         if self._has_accepted_fall(student):
             del record["flags"][0]
-        self.summary.add(student, record, failure)
+        self.summary.add(student, record, error)
 
     def _publish(self, output: Output) -> None:
         """grades.csv comes last: until it is replaced, it shows the next run what has changed."""
@@ -182,7 +190,7 @@ def _copy(names: Sequence[str], new_names: Sequence[str], output: Output) -> Non
 
 def _require_apart(students: Sequence[Student], out: Path) -> None:
     for student in students:
-        for place in student.places:
-            path = student.source.joinpath(*place.keys)
-            if (place.keys and out == path.parent) or out.is_relative_to(path):
+        for location in student.locations:
+            path = student.source.joinpath(*location.keys)
+            if (location.keys and out == path.parent) or out.is_relative_to(path):
                 raise FishbookError(f"{out} holds students' work. Give --out a folder of its own.")

@@ -4,16 +4,22 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from fishbook.basics.words import listed, say
 from fishbook.grade import sheets, worksheet
-from fishbook.submissions import Student
-from fishbook.submissions.names import some
 from fishbook.grade.summary import Summary
 from fishbook.grade.worksheet import Filled, Places
+from fishbook.submissions import Student
 
 _TICK = 'Tick "Allow updating records that have been modified more recently", or Moodle skips rows.'
-_ONLY_WITH_A_WORKSHEET = {
-    "Moodle": "It fits only a site in English, and work that is not done in groups. Otherwise add --worksheet with",
-    "Blackboard": "That makes a new column. To fill in the assignment's own, add --worksheet with",
+_WITHOUT_A_WORKSHEET = {
+    "Moodle": (
+        "It fits only a site in English, and work that is not done in groups. Otherwise add --worksheet with "
+        "the assignment's grading worksheet."
+    ),
+    "Blackboard": (
+        "That makes a new column. To fill in the assignment's own, add --worksheet with "
+        "the Grade Center's download of the assignment's column."
+    ),
 }
 
 
@@ -29,10 +35,10 @@ class Import(NamedTuple):
 
     @property
     def advice(self) -> str:
-        words = [_TICK] if self.lms == "Moodle" else []
-        if not self.is_from_worksheet and self.lms in _ONLY_WITH_A_WORKSHEET:
-            words.append(f"{_ONLY_WITH_A_WORKSHEET[self.lms]} {worksheet.DOWNLOADS[self.lms]}.")
-        return " ".join(words)
+        sentences = [_TICK] if self.lms == "Moodle" else []
+        if not self.is_from_worksheet and self.lms in _WITHOUT_A_WORKSHEET:
+            sentences.append(_WITHOUT_A_WORKSHEET[self.lms])
+        return " ".join(sentences)
 
 
 def plan(students: Sequence[Student], sheet: bytes | None) -> list[Import]:
@@ -40,7 +46,8 @@ def plan(students: Sequence[Student], sheet: bytes | None) -> list[Import]:
     imports: list[Import] = []
     for lms, _ in Counter(student.lms for student in students if student.lms).most_common():
         own = [student for student in students if student.lms == lms]
-        if sheet and not imports:
+        is_from_worksheet = sheet is not None and not imports  # it is for the LMS that most students are in
+        if sheet and is_from_worksheet:
             places = worksheet.places(lms, sheet, own)
         else:
             places = Places([], {s.name: [Filled(list(s.lms_columns.values()), [])] for s in own if s.lms_id})
@@ -49,7 +56,7 @@ def plan(students: Sequence[Student], sheet: bytes | None) -> list[Import]:
         sharing = [name for name, rows in places.rows.items() if any(uses[row.before[key]] > 1 for row in rows)]
         for name in sharing:
             del places.rows[name]
-        imports.append(Import(lms, places, bool(sheet) and not imports, sharing))
+        imports.append(Import(lms, places, is_from_worksheet, sharing))
     return imports
 
 
@@ -79,16 +86,19 @@ def report(imports: Sequence[Import], summary: Summary) -> None:
             elif row.student.lms == lms and row.student.name not in planned.places.rows:
                 left_out.append(row.student.name)
         if left_out and planned.is_from_worksheet:
-            summary.notices.append(f"Not found in the worksheet: {some(left_out, 5)}. Enter their grades yourself.")
+            wording = "Not found in the worksheet: {names}. Enter their grades yourself."
+            summary.notices.append(say(wording, names=listed(left_out, 5)))
         elif left_out:
-            summary.notices.append(
-                f"{lms}'s file names give no sure id for {some(left_out, 5)}, so their grades cannot be imported. "
-                f"Add --worksheet with {worksheet.DOWNLOADS[lms]}, or enter them yourself."
+            wording = (
+                "{lms}'s file names give no sure id for {names}, so their grades cannot be imported. "
+                "Add --worksheet with {sheet}, or enter them yourself."
             )
+            summary.notices.append(say(wording, lms=lms, names=listed(left_out, 5), sheet=worksheet.DOWNLOADS[lms]))
         if planned.places.max_points not in (None, summary.max_points):
             summary.notices.append(
                 f"The maximum is {planned.places.max_points:g} in {lms}, and {summary.max_points:g} here. "
                 "Grades are not scaled, so change it there before you import."
             )
     if imports and (outside := [row.student.name for row in summary.rows if not row.student.lms]):
-        summary.notices.append(f"Not from {imports[0].lms}: {some(outside, 5)}. Enter their grades yourself.")
+        wording = "Not from {lms}: {names}. Enter their grades yourself."
+        summary.notices.append(say(wording, lms=imports[0].lms, names=listed(outside, 5)))

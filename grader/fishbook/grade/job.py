@@ -3,6 +3,7 @@
 import atexit
 import hashlib
 import json
+import os
 import sys
 from functools import cache
 from pathlib import Path
@@ -11,20 +12,24 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fishbook.basics import paths
-from fishbook.grade import flags, pages, review
-from fishbook.grade.assignment import Assignment
-from fishbook.submissions import Student, Submission, read_submission
-from fishbook.grade.scores import Scores
-from fishbook.engine import results
-from fishbook.engine.work import Work
+from fishbook.engine import Catalog
+from fishbook.grade import pages
+from fishbook.grade.assignment import Assignment, take_on
+from fishbook.grade.record import new_record
+from fishbook.grade.review import CRASHED, Review, for_instructor
+from fishbook.grade.scores import Scores, fall
 from fishbook.sandbox.students_code import StudentSandbox
+from fishbook.submissions import Student, Submission, read_submission, within_limit
+from fishbook.submissions.flags import with_mistake
+from fishbook.workspace.folders import is_clutter
 
 
 class Settings(NamedTuple):
+    packs: list[str]  # their folders
     assignment: Assignment
     seed: int
     confined: bool
-    private: tuple[Path, ...]
+    private: list[str]  # folders that students' code may not read
     kit: str  # from `kit_version`
 
 
@@ -33,6 +38,15 @@ class Task(NamedTuple):
     settings: Settings
     graded_as: str | None  # the fingerprint of the result that is already there
     earlier: dict[str, Scores]  # that result and those kept before it, by the file that keeps each
+
+    def to_json(self) -> list[Any]:
+        return [self.student.to_json(), self.settings, self.graded_as, self.earlier]
+
+    @classmethod
+    def from_json(cls, data: list[Any]) -> "Task":
+        student, settings, graded_as, earlier = data
+        scores = {name: Scores(*fields) for name, fields in earlier.items()}
+        return cls(Student.from_json(student), Settings(*settings), graded_as, scores)
 
 
 class Graded(NamedTuple):
@@ -48,53 +62,56 @@ def grade_student(task: Task) -> Graded | None:
     fingerprint = _fingerprint(student, submission, settings)
     if fingerprint == graded_as:
         return None
-    submission = review.within_limit(submission)
-    with _examiner(settings).work(submission.files, submission.data) as work:
-        record = _record(student, work)
-        found = review.Review(submission, work)
-        if fall := flags.fall(Scores.of(record), earlier):
-            record["fell_from"], flag = fall
-            found.flags.insert(0, flag)
-        record["flags"], record["remarks"] = list(map(str, found.flags)), found.remarks
-        record["other_chapters"] = sorted(found.other_chapters)
-        feedback = pages.feedback(record, found.flags, work)
-        if review.with_mistake(work, review.CRASHED):
+    submission = within_limit(submission)
+    with _sandbox(json.dumps(settings)).work(submission.files, submission.data) as work:
+        record = new_record(student, work)
+        review = Review(submission, work)
+        if fallen := fall(Scores.of(record), earlier):
+            record["fell_from"], flag = fallen
+            review.flags.insert(0, flag)
+        record["flags"] = list(map(for_instructor, review.flags))
+        record["remarks"] = list(map(str, review.remarks))
+        record["other_chapters"] = review.other_chapters
+        feedback = pages.feedback(record, review, work)
+        if with_mistake(work, CRASHED):
             fingerprint = ""  # the machine may have been at fault, so the next run tries again
     return Graded(fingerprint, json.dumps(record, ensure_ascii=False), feedback)
 
 
-def kit_version() -> str:
-    """A digest of all that decides a verdict or a page. A version number would miss an edited check."""
+def kit_version(catalog: Catalog, private: list[Path]) -> str:
+    """A digest of all that decides a verdict or a page. A version number would miss an edited check.
+
+    The `private` folders hold the class and its results, which are no part of a pack even if they lie in one.
+    """
     digest = hashlib.sha256(f"{sys.version} {np.__version__}".encode())
-    for folder in (paths.PACKAGE, paths.SOLUTIONS, paths.DATASETS):
+    folders = dict.fromkeys([paths.PACKAGE, *(folder for pack in catalog.packs for folder in pack.folders)])
+    for folder in folders:
+        if any(parent in folders for parent in folder.parents):
+            continue
+        inner = [path for path in private if path.is_relative_to(folder)]
         for path in sorted(folder.rglob("*")):
-            if path.suffix in (".py", ".html", ".css", ".npz"):  # MNIST's checksums stand in mnist.py
-                digest.update(path.relative_to(folder).as_posix().encode() + hashlib.sha256(path.read_bytes()).digest())
+            name = path.relative_to(folder)
+            if path.is_file() and not any(map(is_clutter, name.parts)) and not any(map(path.is_relative_to, inner)):
+                digest.update(os.fsencode(name.as_posix()) + hashlib.sha256(path.read_bytes()).digest())
     return digest.hexdigest()
 
 
 def _fingerprint(student: Student, submission: Submission, settings: Settings) -> str:
-    code, data = (
-        {name: hashlib.sha256(contents).hexdigest() for name, contents in files.items()}
-        for files in (submission.files, submission.data)
-    )
-    sent = [student.name, student.late, vars(submission) | {"files": code, "data": data}]
-    return hashlib.sha256(json.dumps([sent, settings._replace(private=())]).encode()).hexdigest()
+    sent = vars(submission) | {"files": _digests(submission.files), "data": _digests(submission.data)}
+    rules = settings._replace(packs=[], private=[])  # a folder that has moved changes no result
+    return hashlib.sha256(json.dumps([student.name, student.late, sent, rules]).encode()).hexdigest()
+
+
+def _digests(files: dict[str, bytes]) -> dict[str, str]:
+    return {name: hashlib.sha256(contents).hexdigest() for name, contents in files.items()}
 
 
 @cache
-def _examiner(settings: Settings) -> StudentSandbox:
+def _sandbox(settings_as_json: str) -> StudentSandbox:
     """One for each worker, started only when there is something to grade."""
-    chapters = settings.assignment.chapters()
-    examiner = StudentSandbox(chapters, settings.seed, settings.confined, settings.private).__enter__()
-    atexit.register(examiner.__exit__)
-    return examiner
-
-
-def _record(student: Student, work: Work) -> dict[str, Any]:
-    """What `fishbook check --json` prints, and what only a class needs."""
-    record = results.to_json(work.results())
-    for entry, exercise in zip(record["exercises"], work.items, strict=True):
-        others = [result for result, _ in work.versions(exercise)[1:]]
-        entry["other_versions"] = [{"file": o.file, "line": o.line, "points": o.points} for o in others]
-    return record | {"student": student.name, "late": student.late}
+    settings = Settings(*json.loads(settings_as_json))
+    catalog = Catalog(map(Path, settings.packs))
+    chapters, private = take_on(settings.assignment, catalog), list(map(Path, settings.private))
+    sandbox = StudentSandbox(chapters, settings.seed, settings.confined, private, catalog=catalog).__enter__()
+    atexit.register(sandbox.__exit__)
+    return sandbox

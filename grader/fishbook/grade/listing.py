@@ -2,16 +2,10 @@
 
 import keyword
 import re
-from collections import defaultdict
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from fishbook.basics.words import Place
-from fishbook.engine.load.parsing import Broken
-from fishbook.engine.load.source import Source
-from fishbook.engine.load.statement import Statement
-from fishbook.engine.results import Result
-from fishbook.engine.work import Work
+from fishbook.engine import Contents, Excerpt, Result, Work
 
 MOST_LINES = 300
 LONGEST_LINE = 300
@@ -25,48 +19,30 @@ _TOKEN = re.compile(
 
 
 class Listing(NamedTuple):
-    caption: str  # "" for the answer itself
+    excerpt: Excerpt
+    is_helper: bool  # and not the answer itself
     lines: list[tuple[int, str]]
     at_fault: Collection[int]
 
 
 def listings(result: Result, work: Work) -> list[Listing]:
     """The answer, and then each helper that holds a line at fault."""
-    answer = [(definition.source, definition.statement) for _, definition in work.versions(result.item)[:1]]
-    at_fault: dict[tuple[Source, Statement], set[int]] = defaultdict(set, {shown: set() for shown in answer})
-    for place in dict.fromkeys(check.place for check in result.checks):
-        if place and (holder := _holder(place, work, answer)):
-            at_fault[holder].add(place.line)
-    found = []
-    for (source, statement), lines in at_fault.items():
-        cell = f", cell {statement.cell.number}" if statement.cell.number else ""
-        caption = "" if (source, statement) in answer else f"{source.path.as_posix()}{cell}"
-        found.append(Listing(caption, _numbered(source, statement, min(lines, default=0)), lines))
-    return found
+    answer = [Excerpt.of(definition) for _, definition in work.versions(result.item)[:1]]
+    at_fault: dict[Excerpt, set[int]] = {excerpt: set() for excerpt in answer}
+    for place in dict.fromkeys(check.cause.place for check in result.checks if check.cause and check.cause.place):
+        excerpt = answer[0] if answer and answer[0].holds(place) else Contents(work).excerpt_at(place)
+        if excerpt:
+            at_fault.setdefault(excerpt, set()).add(place.line)
+    return [
+        Listing(excerpt, excerpt not in answer, _numbered(excerpt, min(lines, default=0)), lines)
+        for excerpt, lines in at_fault.items()
+    ]
 
 
-def _holder(place: Place, work: Work, answer: list[tuple[Source, Statement]]) -> tuple[Source, Statement] | None:
-    sources = [work.checker.code_files.source(path) for path in work.paths if str(path) == place.file]
-    statements = [(source, statement) for source in sources for statement in source.statements]
-    for source, statement in answer + statements:
-        is_there = (str(source.path), statement.cell.number) == (place.file, place.cell)
-        if is_there and statement.node.lineno <= place.line <= _last_line(source, statement):
-            return source, statement
-    return None
-
-
-def _last_line(source: Source, statement: Statement) -> int:
-    node = statement.node
-    if not isinstance(node, Broken):
-        return node.end_lineno or node.lineno
-    starts = (other.node.lineno for other in source.statements if other.cell is statement.cell)
-    return min((start - 1 for start in starts if start > node.lineno), default=statement.cell.text.count("\n") + 1)
-
-
-def _numbered(source: Source, statement: Statement, wanted: int) -> list[tuple[int, str]]:
-    """The lines of a statement, with each docstring folded to its first line. A long one is cut to show `wanted`."""
-    first = max(statement.node.lineno, wanted - MOST_LINES + 10)
-    lines = statement.cell.text.split("\n")[first - 1 : _last_line(source, statement)]
+def _numbered(excerpt: Excerpt, wanted: int) -> list[tuple[int, str]]:
+    """Its lines, with each docstring folded to its first line. A long one is cut to show the line `wanted`."""
+    first = max(excerpt.first_line, wanted - MOST_LINES + 10)
+    lines = excerpt.lines[first - excerpt.first_line :]
     code = "\n".join(lines[:MOST_LINES]).rstrip()
     # A lone carriage return is in no line of code, so it can stand for a line that is folded away.
     code = _DOCSTRING.sub(lambda found: f'{found[1]} …"""' + "\n\r" * found[0].count("\n"), code)

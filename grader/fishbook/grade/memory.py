@@ -8,12 +8,12 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+from fishbook.basics.errors import FishbookError
 from fishbook.grade import sheets
 from fishbook.grade.assignment import Assignment
-from fishbook.submissions import Known, Student, claims
 from fishbook.grade.output import FORMAT, PRIVATE, Output, open_output
 from fishbook.grade.scores import Scores
-from fishbook.basics.errors import FishbookError
+from fishbook.submissions import Known, Student, claims
 
 CLASS = "class.json"
 WORKSHEET = "worksheet.csv"
@@ -24,7 +24,7 @@ EARLIER = "earlier"
 class Memory:
     """Students go by their slug."""
 
-    assignment: Assignment = field(default_factory=Assignment)
+    assignment: Assignment = field(default_factory=dict)
     name_encoding: str = "utf-8"
     worksheet: bytes | None = None
     students: dict[str, Student] = field(default_factory=dict)
@@ -59,8 +59,9 @@ def recall(folder: Path) -> Memory:
         for name in output.found_in(EARLIER):
             slug = PurePosixPath(name).stem.rpartition(".")[0]
             memory.earlier[slug][name] = Scores.of(json.loads(output.read(name)))
-        for assignment, _ in Counter(scores.assignment for scores in memory.scores.values()).most_common(1):
-            memory.assignment = assignment
+        if memory.scores:
+            assignments = Counter(tuple(scores.assignment.items()) for scores in memory.scores.values())
+            memory.assignment = dict(max(assignments, key=lambda assignment: assignments[assignment]))
         memory.worksheet = output.read_private(WORKSHEET)
         if saved := output.read_private(CLASS):
             try:
@@ -77,7 +78,7 @@ def save(output: Output, memory: Memory, students: list[Student]) -> None:
     about = ("name", "slug", "lms_columns", "late", "maybe_ids")
     saved = {
         "format": FORMAT,
-        "points": dict(memory.assignment.points),
+        "points": memory.assignment,
         "name_encoding": memory.name_encoding,
         "students": [{key: getattr(student, key) for key in about} for student in students],
     }
@@ -89,10 +90,10 @@ def save(output: Output, memory: Memory, students: list[Student]) -> None:
 def _add_saved(memory: Memory, saved: dict[str, Any], rows: dict[str, dict[str, str]]) -> None:
     if saved["format"] != FORMAT:
         raise ValueError("another version of fishbook wrote it")
-    memory.assignment = Assignment(tuple(saved["points"].items()))
+    memory.assignment = dict(saved["points"])
     memory.name_encoding = saved["name_encoding"]
     for about in saved["students"]:
-        student = Student(**about | {"maybe_ids": tuple(about["maybe_ids"])})
+        student = Student.from_json(about)
         grader_failed = rows.get(sheets.first_cell(student.name), {}).get("points") == ""
         if student.slug in memory.scores or grader_failed:
             memory.students[student.slug] = student

@@ -13,9 +13,9 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from fishbook.submissions.names import some
 from fishbook.basics.errors import FishbookError
 from fishbook.basics.files import write_whole
+from fishbook.basics.words import listed, say
 
 FORMAT = 1
 PRIVATE = ".fishbook"
@@ -91,10 +91,11 @@ class Output:
 
     def require_own(self, names: Iterable[str]) -> None:
         if foreign := [name for name in names if not self.is_own(name)]:
-            raise FishbookError(
-                f"In {self.folder}, these files were changed or not written by fishbook, and it will not replace them: "
-                f"{some(foreign, 5)}. Move or rename them, or choose another folder for --out."
+            wording = (
+                "In {folder}, these files were changed or not written by fishbook, and it will not replace them: "
+                "{files}. Move or rename them, or choose another folder for --out."
             )
+            raise FishbookError(say(wording, folder=str(self.folder), files=listed(foreign, 5)))
 
     def graded_as(self, names: Collection[str]) -> str | None:
         """The fingerprint of the work that these files were made from, if they are all there and agree."""

@@ -1,21 +1,20 @@
 """The HTML pages. Each is one file with no script, and whatever a student wrote is escaped."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from fishbook import report
-from fishbook.grade import listing, review, sheets
-from fishbook.grade.flags import Flag, amount
+from fishbook.basics.words import counted, render
+from fishbook.engine import Source, Work
+from fishbook.grade import listing, sheets
+from fishbook.grade.assignment import title_of
 from fishbook.grade.imports import Import
-from fishbook.grade.summary import Summary, feedback_file, named
-from fishbook.engine.load.reading import Cell
-from fishbook.engine.load.source import Source
-from fishbook.engine.results import CheckResult, Result
-from fishbook.engine.work import Work
+from fishbook.grade.record import Record
+from fishbook.grade.review import RULE, Review, at_stake
+from fishbook.grade.summary import Summary, feedback_file
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -23,36 +22,27 @@ if TYPE_CHECKING:
 MOST_SHOWN = 300_000  # characters of a student's files
 
 
-def feedback(record: dict[str, Any], flags: Sequence[Flag], work: Work) -> str:
-    sources = [work.checker.code_files.source(path) for path in work.paths]
-    counted = {result.path for result in work.results()}
-    files: list[tuple[Source, list[Cell] | None]] = []
-    room = MOST_SHOWN
-    for source in sorted(sources, key=lambda source: source.path not in counted):
-        cells = [cell for cell in source.cells.values() if cell.text.strip()]
-        size = sum(len(cell.text) for cell in cells)
-        if size <= room:
-            files.append((source, cells))
-            room -= size
-        else:
-            files.append((source, None))
-    chapters = {chapter: [work.result(exercise) for exercise in chapter.items] for chapter in work.chapters}
-    title = named([chapter.id for chapter in work.chapters])
+def feedback(record: Record, review: Review, work: Work) -> str:
+    chapters = {chapter: [work.result(item) for item in chapter.items] for chapter in work.chapters}
+    title = title_of(work.chapters, work.catalog)
     page = _templates().get_template("feedback.html")
-    return page.render(record=record, flags=flags, work=work, chapters=chapters, title=title, files=files)
+    return page.render(record=record, review=review, work=work, chapters=chapters, title=title, files=_files(work))
+
+
+def _files(work: Work) -> list[tuple[Source, bool]]:
+    """Each file, and whether the page has room for its code. Those with answers that count come first."""
+    with_answers = {result.path for result in work.results()}
+    files, room = [], MOST_SHOWN
+    for source in sorted(work.sources, key=lambda source: source.path not in with_answers):
+        size = sum(len(cell.text) for cell in source.cells.values())
+        files.append((source, size <= room))
+        if size <= room:
+            room -= size
+    return files
 
 
 def index(summary: Summary, imports: Sequence[Import]) -> str:
     return _templates().get_template("index.html").render(summary=summary, imports=imports, sheets=sheets)
-
-
-def _by_cause(result: Result) -> list[list[CheckResult]]:
-    """Checks that fail for one reason are told together."""
-    groups = defaultdict(list)
-    for check in result.checks:
-        if not check.passed:
-            groups[check.message.partition("\n")[0]].append(check)
-    return list(groups.values())
 
 
 @cache
@@ -68,14 +58,13 @@ def _templates() -> "Environment":
         lstrip_blocks=True,
         auto_reload=False,
     )
-    templates.globals["RULE"] = review.RULE
+    templates.globals.update(RULE=RULE, at_stake=at_stake, counted=counted)
     templates.filters.update(
         number=lambda value: f"{round(value, 2):g}",
-        amount=amount,
+        text=render,
         percent=lambda part, whole: f"{100 * part / (whole or 1):.0f}%",
         address=lambda student: quote(feedback_file(student)),
         place=report.place,
-        by_cause=_by_cause,
         listings=listing.listings,
         tokens=listing.tokens,
     )

@@ -1,167 +1,153 @@
 """What the points do not say. It is a flag where points may be at stake, and otherwise a remark."""
 
 from collections.abc import Iterator
-from contextlib import suppress
-from dataclasses import replace
+from pathlib import PurePosixPath
 
-from fishbook.grade.flags import Flag
-from fishbook.submissions import Submission
+from fishbook.authoring import Chapter
+from fishbook.basics.words import Words, counted, listed, render, say
+from fishbook.engine import Contents, Result, Work
+from fishbook.submissions import Flag, Submission
+from fishbook.submissions.copied import borrowed, copied
 from fishbook.submissions.data import MAX_DATA
-from fishbook.submissions.names import some
-from fishbook.grade.strays import MOST_LISTED, Strays, lost_in, where_unreadable
-from fishbook.submissions.copied import copied
-from fishbook.engine import catalog, finding
-from fishbook.authoring import Chapter, Exercise
-from fishbook.engine.load import reading
-from fishbook.engine.load.files import chapter_id_of
-from fishbook.engine.load.source import Definition, Source
-from fishbook.engine.work import Work
+from fishbook.submissions.entries import MB
+from fishbook.submissions.flags import MOST_LISTED, ids_of, lost_in, paragraph, with_mistake
+from fishbook.submissions.strays import Strays
 
 RULE = "For each exercise, the version with the most points counts."
-MOST_CODE = 5 * reading.MEGABYTE  # parsed, code takes about a hundred times its size
+NO_WORK = "No work was found for {chapters}."
 
 CRASHED = "python-crashed"
 STOPS = {
-    CRASHED: "Python crashed",
-    "calls-exit": "The code ended Python",
-    "endless-loop": "The code ran out of time",
-    "too-slow": "The code ran out of time",
-    "out-of-memory": "The code ran out of memory",
+    CRASHED: "Python crashed in {ids}.",
+    "calls-exit": "The code ended Python in {ids}.",
+    "endless-loop": "The code ran out of time in {ids}.",
+    "too-slow": "The code ran out of time in {ids}.",
+    "out-of-memory": "The code ran out of memory in {ids}.",
 }
 
 
-def within_limit(submission: Submission) -> Submission:
-    """Leave out the largest files if there is too much code. A notebook's outputs do not count."""
-    if sum(map(len, submission.files.values())) <= MOST_CODE:
-        return submission
-    sizes = dict.fromkeys(submission.files, 0)
-    for name, data in submission.files.items():
-        with suppress(reading.Unreadable):
-            sizes[name] = sum(len(cell.text) for cell in reading.read(name, data).cells)
-    total = 0
-    refused = [
-        name for name in sorted(sizes, key=lambda name: sizes[name]) if (total := total + sizes[name]) > MOST_CODE
-    ]
-    if not refused:
-        return submission
-    files = {name: data for name, data in submission.files.items() if name not in refused}
-    flag = f"Not read (past the limit of {MOST_CODE // reading.MEGABYTE} MB of code): {some(refused, MOST_LISTED)}."
-    return replace(submission, files=files, flags=[*submission.flags, flag])
+def at_stake(points: float) -> Words:
+    return counted(round(points, 2), "At stake: {count:g} point.", "At stake: {count:g} points.")
 
 
-def with_mistake(work: Work, mistake: str) -> list[Exercise]:
-    """The exercises that have this mistake, in any of their versions."""
-    marked = [result for e in work.items for result, _ in work.versions(e)[1:]] + work.results()
-    hit = {result.item for result in marked if any(check.mistake == mistake for check in result.checks)}
-    return [exercise for exercise in work.items if exercise in hit]
+def for_instructor(flag: Flag) -> str:
+    return str(paragraph([flag.finding, at_stake(flag.points), flag.advice]))
 
 
 class Review:
     def __init__(self, submission: Submission, work: Work) -> None:
-        self._submission, self._work = submission, work
-        self._sources = [work.checker.code_files.source(path) for path in work.paths]
-        self._answers = {source: self._answers_in(source) for source in self._sources}
-        self.other_chapters = {
-            candidates[0].chapter.id
-            for answers in self._answers.values()
-            for definition, candidates in answers
-            if not definition.statement.is_stub and set(candidates).isdisjoint(work.items)
-        }
-        self.flags = [*self._unread(), *Strays(work, submission.files).flags()]
-        self.flags += self._absent({name for flag in self.flags for name in flag.at_stake})
+        self._submission, self._work, self._contents = submission, work, Contents(work)
+        self._answers = [answer for source in work.sources for answer in self._contents.answers(source)]
+        graded = set(work.exercises)
+        beyond = [answer for answer in self._answers if not answer.is_stub and graded.isdisjoint(answer.candidates)]
+        self.other_chapters = sorted({answer.candidates[0].chapter.id for answer in beyond})
+        self._unread = list(self._not_read())
+        self.flags = [*self._unread, *Strays(work, submission.files).flags()]
+        self.flags += self._absent({id for flag in self.flags for id in flag.at_stake})
         self.flags += [*self._stops(), *self._without_data(), *self._not_their_own()]
         self.remarks = [*self._versions(), *self._chapters(), *self._harmless(), *submission.remarks]
 
-    def _answers_in(self, source: Source) -> list[tuple[Definition, list[Exercise]]]:
-        if chapter_id := chapter_id_of(source.path, self._work.checker.code_files):
-            exercises = [exercise for exercise in catalog.chapter(chapter_id).exercises if not exercise.parts]
-            return [(found, [e]) for e in exercises for found in finding.in_chapter_file(source, e)]
-        return finding.in_any_file(source)
-
-    def _unread(self) -> Iterator[Flag]:
+    def _not_read(self) -> Iterator[Flag]:
         lost = lost_in(self._work, self._work.items)
         if self._submission.flags and lost:
-            yield Flag(" ".join(self._submission.flags), lost, "Ask for the work as .py files or notebooks.")
+            yield Flag(paragraph(self._submission.flags), lost, "Ask for the work as .py files or notebooks.")
 
     def _absent(self, explained: set[str]) -> Iterator[Flag]:
         """Work that is not there at all, unless another flag says why. An untouched stub is the student's choice."""
         work = self._work
-        unanswered = [r for r in work.results() if not r.checks and r.item.id not in explained]
-        documents = self._submission.documents
-        aside = f" The work may be in {some(documents, 3)}, which cannot be graded." if documents else ""
+        unanswered = [result for result in work.results() if not result.checks and result.item.id not in explained]
         if not explained and len(unanswered) == len(work.items):
-            advice = "Ask whether the right files were sent."
-            yield Flag(self._why_nothing() + aside, lost_in(work, work.items), advice)
+            finding = self._with_documents(self._why_nothing())
+            yield Flag(finding, lost_in(work, work.items), "Ask whether the right files were sent.")
             return
         missing = [result for result in unanswered if result.status == "missing"]
         if cut := [result.item for result in missing if result.path]:
-            what = f"Not found in their chapter's file: {_ids(cut)}."
-            yield Flag(what, lost_in(work, cut), "Look in the file for the answers under other names.")
-        absent = {chapter.id for chapter in self._absent_chapters() if self._would_be_found(chapter)}
-        if lost := [result.item for result in missing if result.item.chapter.id in absent]:
-            chapters = ", ".join(dict.fromkeys(exercise.chapter.id for exercise in lost))
-            yield Flag(f"No work was found for {chapters}.{aside}", lost_in(work, lost), "Ask if a file was forgotten.")
+            finding = say("Not found in their chapter's file: {ids}.", ids=ids_of(cut))
+            yield Flag(finding, lost_in(work, cut), "Look in the file for the answers under other names.")
+        absent = [chapter for chapter in self._absent_chapters() if self._would_be_found(chapter)]
+        if lost := [result.item for result in missing if result.item.chapter in absent]:
+            finding = say(NO_WORK, chapters=listed(dict.fromkeys(item.chapter.id for item in lost)))
+            yield Flag(self._with_documents(finding), lost_in(work, lost), "Ask if a file was forgotten.")
+
+    def _with_documents(self, finding: Words) -> Words:
+        if not (documents := self._submission.documents):
+            return finding
+        aside = say("The work may be in {files}, which cannot be graded.", files=listed(documents, 3))
+        return paragraph([finding, aside])
 
     def _absent_chapters(self) -> list[Chapter]:
-        sent = {result.item.chapter.id for result in self._work.results() if result.path}
-        return [chapter for chapter in self._work.chapters if chapter.id not in sent]
+        sent = {result.item.chapter for result in self._work.results() if result.path}
+        return [chapter for chapter in self._work.chapters if chapter not in sent]
 
     def _would_be_found(self, chapter: Chapter) -> bool:
         """Someone who works from the book, and not from the kit's files, never meets the kit's own exercises."""
-        has_kit = any(chapter_id_of(path, self._work.checker.code_files) for path in self._work.paths)
-        return has_kit or any(exercise.in_book for exercise in chapter.items)
+        has_kit = any(map(self._contents.chapter_of, self._work.sources))
+        return has_kit or any(exercise.in_book for exercise in chapter.exercises)
 
-    def _why_nothing(self) -> str:
+    def _why_nothing(self) -> Words:
         if self.other_chapters:
-            return f"Nothing to grade: all the answers are for {', '.join(sorted(self.other_chapters))}."
-        if any(self._answers.values()):
+            return say("Nothing to grade: all the answers are for {chapters}.", chapters=listed(self.other_chapters))
+        if self._answers:
             return "Nothing to grade: every stub is untouched."
-        if names := [source.path.as_posix() for source in self._sources if source.statements]:
-            return f"Nothing to grade: no function or class with an exercise's name, in: {some(names, MOST_LISTED)}."
+        if names := [source.path.as_posix() for source in self._work.sources if source.statements]:
+            wording = "Nothing to grade: no function or class with an exercise's name, in: {files}."
+            return say(wording, files=listed(names, MOST_LISTED))
         return "Nothing to grade: the files hold no code."
 
     def _stops(self) -> Iterator[Flag]:
-        for mistake, words in STOPS.items():
-            if stopped := [e for e in with_mistake(self._work, mistake) if self._work.result(e).status != "passed"]:
+        work = self._work
+        for mistake, wording in STOPS.items():
+            if stopped := [item for item in with_mistake(work, mistake) if work.result(item).status != "passed"]:
                 advice = "The checks could not finish, so read that code, and give what it deserves."
-                yield Flag(f"{words} in {_ids(stopped)}.", lost_in(self._work, stopped), advice)
+                yield Flag(say(wording, ids=ids_of(stopped)), lost_in(work, stopped), advice)
 
     def _without_data(self) -> Iterator[Flag]:
-        messages = {r.item: " ".join(check.message for check in r.checks) for r in self._work.results()}
         for path in self._submission.data_left_out:
-            if hit := [exercise for exercise, message in messages.items() if path.rpartition("/")[2] in message]:
-                what = f"{_ids(hit)} needs {path}, which is damaged or past the limits for data ({MAX_DATA >> 20} MB)."
-                yield Flag(what, lost_in(self._work, hit), "Run `fishbook check` on this work yourself.")
+            name = PurePosixPath(path).name
+            if stopped := [result.item for result in self._work.results() if _stopped_over(name, result)]:
+                finding = counted(
+                    len(stopped),
+                    "{ids} needs {file}, which is damaged or past the limits for data ({size} MB).",
+                    "{ids} need {file}, which is damaged or past the limits for data ({size} MB).",
+                    ids=ids_of(stopped),
+                    file=path,
+                    size=MAX_DATA // MB,
+                )
+                yield Flag(finding, lost_in(self._work, stopped), "Run `fishbook check` on this work yourself.")
 
     def _not_their_own(self) -> Iterator[Flag]:
         work = self._work
-        for what in self._submission.classes:
-            yield Flag(what, {e.id: e.points for e in work.items}, "Grade it directly.")
-        if borrowed := with_mistake(work, "calls-the-reference"):
-            what = f"An answer to {_ids(borrowed)} runs the kit's own solution, and earns nothing."
-            yield Flag(what, {e.id: e.points for e in borrowed}, "Read it, and talk to the student.")
-        if copies := copied(work):
-            what = f"The answer to {_ids(copies)} looks like a copy of the kit's solutions."
-            yield Flag(
-                what, {e.id: work.result(e).points for e in copies}, "The points were given: decide if they stay."
+        for finding in self._submission.classes:
+            yield Flag(finding, {item.id: item.points for item in work.items}, "Grade it directly.")
+        if worth := borrowed(work):
+            wording = "An answer to {ids} runs the kit's own solution, and earns nothing."
+            yield Flag(say(wording, ids=listed(worth, MOST_LISTED)), worth, "Read it, and talk to the student.")
+        if earned := copied(work):
+            finding = say(
+                "The answer to {ids} looks like a copy of the kit's solutions.", ids=listed(earned, MOST_LISTED)
             )
+            yield Flag(finding, earned, "The points were given: decide if they stay.")
 
-    def _versions(self) -> Iterator[str]:
-        if ids := [exercise.id for exercise in self._work.items if len(self._work.versions(exercise)) > 1]:
-            yield f"More than one version of {some(ids, 5)}. {RULE}"
+    def _versions(self) -> Iterator[Words]:
+        if ids := [exercise.id for exercise in self._work.exercises if len(self._work.versions(exercise)) > 1]:
+            yield paragraph([say("More than one version of {ids}.", ids=listed(ids, 5)), RULE])
 
-    def _chapters(self) -> Iterator[str]:
-        if absent := [chapter.id for chapter in self._absent_chapters()]:
-            yield f"No work was found for {', '.join(absent)}."
+    def _chapters(self) -> Iterator[Words]:
+        if absent := self._absent_chapters():
+            yield say(NO_WORK, chapters=listed(chapter.id for chapter in absent))
         if self.other_chapters:
-            yield f"Work for {', '.join(sorted(self.other_chapters))} was not part of this grading."
+            yield say("Work for {chapters} was not part of this grading.", chapters=listed(self.other_chapters))
 
-    def _harmless(self) -> Iterator[str]:
+    def _harmless(self) -> list[Words]:
         """What was not read, where that cost nothing."""
-        unread = [*self._submission.flags, *(where_unreadable(source) for source in self._sources if source.problem)]
-        flagged = " ".join(flag.finding for flag in self.flags)
-        return (text for text in unread[:MOST_LISTED] if text not in flagged)
+        flagged = [flag.finding for flag in self.flags]
+        if self._unread:
+            flagged += self._submission.flags
+        unread = [*self._submission.flags, *(source.problem for source in self._work.sources if source.problem)]
+        return [problem for problem in unread[:MOST_LISTED] if problem not in flagged]
 
 
-def _ids(exercises: list[Exercise]) -> str:
-    return some([exercise.id for exercise in exercises], MOST_LISTED)
+def _stopped_over(file_name: str, result: Result) -> bool:
+    """Does the student's own line, or Python's error, name this file?"""
+    quoted = (line for check in result.checks if check.cause for line in check.cause.lines)
+    return any(file_name in render(line) for line in quoted)

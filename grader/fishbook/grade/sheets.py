@@ -16,11 +16,12 @@ Cell = str | float | None
 
 
 def grades(summary: Summary) -> str:
-    ids = [exercise.id for exercise in summary.exercises]
+    ids = [item.id for item in summary.items]
     header = ["student", "points", "max_points", *ids, "lms_id", "late", "flags", "remarks", "feedback"]
 
     def cells(row: Row) -> list[Cell]:
-        student, page = row.student, "" if row.points is None else feedback_file(row.student)
+        student = row.student
+        page = "" if row.points is None else feedback_file(student)
         about = [student.lms_id, "late" if student.late else "", " ".join(row.flags), " ".join(row.remarks)]
         return [student.name, row.points, row.max_points, *map(row.scores.get, ids), *about, page]
 

@@ -5,13 +5,14 @@ import sys
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
-from fishbook.grade.flags import amount
+from fishbook.authoring import Chapter, Exercise, Item
+from fishbook.basics.words import Listed, Words, counted, listed
+from fishbook.engine import Catalog, items_of
+from fishbook.grade.assignment import title_of
+from fishbook.grade.record import Record, mistakes_in
+from fishbook.grade.review import at_stake
 from fishbook.submissions import Roster, Student
-from fishbook.submissions.names import some
-from fishbook.engine import catalog
-from fishbook.authoring import Chapter, Exercise
 
 BANDS = 10
 
@@ -20,24 +21,13 @@ def feedback_file(student: Student) -> str:
     return f"feedback/{student.slug}.html"
 
 
-def selection(chapter_ids: Sequence[str]) -> str:
-    """As --chapters takes them: "1-3,5"."""
-    numbers = sorted(int(chapter_id[2:]) for chapter_id in chapter_ids)
-    firsts, lasts = ([n for n in numbers if n + step not in numbers] for step in (-1, 1))
-    return ",".join(str(a) if a == b else f"{a}-{b}" for a, b in zip(firsts, lasts, strict=True))
-
-
-def named(chapter_ids: Sequence[str]) -> str:
-    return f"{'chapters' if len(chapter_ids) > 1 else 'chapter'} {selection(chapter_ids)}"
-
-
 @dataclass(slots=True)
 class Row:
     student: Student
     flags: list[str]
     max_points: float
     points: float | None = None  # None if the student has no result
-    scores: dict[str, float] = field(default_factory=dict)  # by exercise id
+    scores: dict[str, float] = field(default_factory=dict)  # by item id
     remarks: list[str] = field(default_factory=list)
     has_versions: bool = False
     is_current: bool = True  # False if the result is not for this work, or not for these exercises
@@ -56,12 +46,13 @@ class Mistake:
     messages: Counter[str] = field(default_factory=Counter)
 
     @property
-    def where(self) -> str:
-        return some(_commonest_first(self.exercises), 3)
+    def where(self) -> Listed:
+        return listed(_commonest_first(self.exercises), 3)
 
     @property
     def message(self) -> str:
-        return "For example: " * (len(self.messages) > 1) + _commonest_first(self.messages)[0]
+        commonest = _commonest_first(self.messages)[0]
+        return f"For example: {commonest}" if len(self.messages) > 1 else commonest
 
 
 def _commonest_first(counts: Counter[str]) -> list[str]:
@@ -69,74 +60,83 @@ def _commonest_first(counts: Counter[str]) -> list[str]:
 
 
 class Summary:
-    def __init__(self, roster: Roster, chapters: Sequence[Chapter]) -> None:
+    def __init__(self, roster: Roster, chapters: Sequence[Chapter], catalog: Catalog) -> None:
         self.roster = roster
         self.chapters = chapters
-        self.title = named([chapter.id for chapter in chapters])
-        self.exercises = catalog.exercises(chapters)
-        self.max_points = sum(exercise.points for exercise in self.exercises)
+        self.title = title_of(chapters, catalog)
+        self.items = items_of(chapters)
+        self.max_points = sum(item.points for item in self.items)
         self.rows: list[Row] = []
-        self.statuses: dict[Exercise, Counter[str]] = {exercise: Counter() for exercise in self.exercises}
+        self.statuses: dict[Item, Counter[str]] = {item: Counter() for item in self.items}
         self.unchanged = 0  # students whose earlier result still held
         self.failed: list[Row] = []  # those on whom the grader itself failed
         self.absent: list[str] = []  # not in the source, so their results stay as they were
         self.removed: list[str] = []
         self.added: list[str] = []
         self.changes: list[tuple[Row, float]] = []  # each with the points that it had before
-        self.notices: list[str] = []  # about the import
+        self.notices: list[Words] = []  # about the import
+        self._catalog = catalog
         self._answered: Counter[str] = Counter()  # by the students of the source
         self._mistakes: dict[str, Mistake] = {}
         self._other_chapters: set[str] = set()
         self._with_other_chapters = 0
 
-    def add(self, student: Student, record: dict[str, Any], failure: str | None = None) -> None:
-        """`failure` says why the student's work could not be graded again."""
+    def add(self, student: Student, record: Record, error: str | None = None) -> None:
+        """`error` kept the grader from grading this student's work again."""
         entries = record["exercises"]
         row = Row(student, record["flags"], record["max_points"], record["points"])
         row.scores = {sys.intern(entry["name"]): entry["points"] for entry in entries}
         row.remarks = list(map(sys.intern, record["remarks"]))
         row.has_versions = any(entry["other_versions"] for entry in entries)
         self.rows.append(row)
-        if failure:
-            self._flag_failure(row, f"{failure}, so this is the result of an earlier run")
-        elif [(e["name"], e["max_points"]) for e in entries] != [(e.id, e.points) for e in self.exercises]:
+        if error:
+            finding = f"Not graded: the grader itself failed ({error}), so this is the result of an earlier run."
+            self._flag_failure(row, finding)
+        elif [(e["name"], e["max_points"]) for e in entries] != [(item.id, item.points) for item in self.items]:
             row.is_current = False
             row.flags.append(
-                f"This result is for other exercises than the class's. At stake: {amount(self.max_points)}. "
+                f"This result is for other exercises than the class's. {at_stake(self.max_points)} "
                 "Grade this student's work into this folder again."
             )
         else:
             self._count(row, record)
 
-    def add_failure(self, student: Student, failure: str) -> None:
-        self.rows.append(Row(student, [], self.max_points))
-        self._flag_failure(self.rows[-1], failure)
+    def add_failure(self, student: Student, error: str | None) -> None:
+        """For a student who has no result."""
+        self.rows.append(row := Row(student, [], self.max_points))
+        if error:
+            self._flag_failure(row, f"Not graded: the grader itself failed ({error}).")
+        else:
+            self._flag_failure(row, "Not graded: the grader itself failed in an earlier run.")
 
-    def _flag_failure(self, row: Row, failure: str) -> None:
+    def _flag_failure(self, row: Row, finding: str) -> None:
         row.is_current = False
-        row.flags.insert(0, f"Not graded: {failure}. At stake: {amount(self.max_points)}. Grade this work again.")
+        row.flags.insert(0, f"{finding} {at_stake(self.max_points)} Grade this work again.")
         self.failed.append(row)
 
-    def _count(self, row: Row, record: dict[str, Any]) -> None:
-        self._other_chapters.update(record["other_chapters"])
-        self._with_other_chapters += bool(record["other_chapters"])
-        for exercise, entry in zip(self.exercises, record["exercises"], strict=True):
-            self.statuses[exercise][entry["status"]] += 1
-            if row.student.places and entry["status"] != "missing" and not exercise.parts:
-                self._answered[exercise.id] += 1
-            for name, message in {check["mistake"]: check["message"] for check in entry["checks"]}.items():
-                if name and name != "unreadable-file":  # that is a flag, and nothing to teach
+    def _count(self, row: Row, record: Record) -> None:
+        if record["other_chapters"]:
+            self._other_chapters.update(record["other_chapters"])
+            self._with_other_chapters += 1
+        for item, entry in zip(self.items, record["exercises"], strict=True):
+            self.statuses[item][entry["status"]] += 1
+            if row.student.locations and entry["status"] != "missing" and isinstance(item, Exercise):
+                self._answered[item.id] += 1
+            for name, message in mistakes_in(record, entry).items():
+                if name != "unreadable-file":  # that is a flag, and nothing to teach
                     mistake = self._mistakes.setdefault(name, Mistake(name))
                     if not mistake.rows or mistake.rows[-1] is not row:
                         mistake.rows.append(row)
-                    mistake.exercises[exercise.id] += 1
-                    mistake.messages[message.partition("\n")[0]] += 1
+                    mistake.exercises[item.id] += 1
+                    mistake.messages[message] += 1
 
     def finish(self, before: Mapping[str, float]) -> None:
         """`before` has the earlier points by slug. Students finish in any order, and the files must not show which."""
         for rows in (self.rows, self.failed, *(mistake.rows for mistake in self._mistakes.values())):
             rows.sort(key=lambda row: row.student.name)
-        for row in self.rows if before else []:
+        if not before:
+            return
+        for row in self.rows:
             if row.student.slug not in before:
                 self.added.append(row.student.name)
             elif row.points not in (None, before[row.student.slug]):
@@ -168,20 +168,31 @@ class Summary:
         ]
 
     @property
-    def flags(self) -> list[str]:
+    def flags(self) -> list[Words]:
         """Those that concern the class as a whole."""
         return [*self.roster.flags, *self.notices, *self._about_chapters(), *self._about_layout()]
 
-    def _about_chapters(self) -> Iterator[str]:
-        graded = [chapter.id for chapter in self.chapters]
-        if others := list(self._other_chapters):
-            yield (
-                f"{self._with_other_chapters} of {len(self.rows)} sent work for {named(others)}, which was not graded. "
-                f"To include it, add --chapters {selection(graded + others)}."
+    def _about_chapters(self) -> Iterator[Words]:
+        catalog = self._catalog
+        if others := [chapter for chapter in catalog.chapters if chapter.id in self._other_chapters]:
+            yield counted(
+                len(others),
+                "{some} of {all} sent work for chapter {which}, which was not graded. To include it, add {option}.",
+                "{some} of {all} sent work for chapters {which}, which was not graded. To include it, add {option}.",
+                some=self._with_other_chapters,
+                all=len(self.rows),
+                which=catalog.selection(others),
+                option=f"--chapters {catalog.selection([*self.chapters, *others])}",
             )
-        tried = {e.chapter.id for e, counts in self.statuses.items() if counts["passed"] or counts["failed"]}
-        if tried and (untried := [chapter_id for chapter_id in graded if chapter_id not in tried]):
-            yield f"Nobody answered {named(untried)}. To count only the rest, add --chapters {selection(list(tried))}."
+        tried = {item.chapter for item, counts in self.statuses.items() if counts["passed"] or counts["failed"]}
+        if tried and (untried := [chapter for chapter in self.chapters if chapter not in tried]):
+            yield counted(
+                len(untried),
+                "Nobody answered chapter {which}. To count only the rest, add {option}.",
+                "Nobody answered chapters {which}. To count only the rest, add {option}.",
+                which=catalog.selection(untried),
+                option=f"--chapters {catalog.selection(tried)}",
+            )
 
     def _about_layout(self) -> Iterator[str]:
         """Classmates answer the same exercises, and one person's files answer different ones."""

@@ -10,9 +10,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from fishbook.basics.errors import FishbookError
+from fishbook.basics.words import counted
 from fishbook.submissions import Student
 from fishbook.submissions.names import letters
-from fishbook.basics.errors import FishbookError
 
 MAX_WORKSHEET = 20 * 2**20
 DOWNLOADS = {
@@ -79,8 +80,12 @@ def _blackboard(header: list[str], rows: list[list[str]], students: Sequence[Stu
     graded = [heading for heading in header if re.search(r"\|\s*\d+$", heading)]  # it ends in the column's id
     if len(graded) != 1:
         raise FishbookError(
-            f"The worksheet has {len(graded)} columns of grades, and needs one. "
-            f"Give --worksheet {DOWNLOADS['Blackboard']}."
+            counted(
+                len(graded),
+                "The worksheet has {count} column of grades, and needs one.",
+                "The worksheet has {count} columns of grades, and needs one.",
+            ),
+            f"Give --worksheet {DOWNLOADS['Blackboard']}.",
         )
     names = {student.lms_id: student.name for student in students}
     usual = header.index("Username") if "Username" in header else 2  # after the last and first names

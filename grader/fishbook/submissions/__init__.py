@@ -1,7 +1,21 @@
-"""Turn a folder or an LMS's zip into students and their files. Nothing is run or unpacked to disk."""
+"""What `grade` and `course` share: who handed in which files, and what about them may have cost points.
 
+Nothing is unpacked to disk.
+"""
+
+from fishbook.submissions.flags import Flag
 from fishbook.submissions.layout import Known
 from fishbook.submissions.roster import Roster, Student, read_roster
-from fishbook.submissions.submission import Submission, read_submission
+from fishbook.submissions.submission import Submission, read_folder, read_submission, within_limit
 
-__all__ = ["Known", "Roster", "Student", "Submission", "read_roster", "read_submission"]
+__all__ = [
+    "Flag",
+    "Known",
+    "Roster",
+    "Student",
+    "Submission",
+    "read_folder",
+    "read_roster",
+    "read_submission",
+    "within_limit",
+]

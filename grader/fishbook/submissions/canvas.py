@@ -9,7 +9,8 @@ from collections import Counter
 from typing import NamedTuple
 
 from fishbook.submissions.claims import Claim, columns
-from fishbook.submissions.items import Item
+from fishbook.submissions.entries import Entry
+from fishbook.submissions.kit_names import chapter_at_start
 
 _FILE = r"_((?P<file_id>[1-9]\d*)_(?P<file>.+)|(?P<page>(text|link)\.html))"
 _ANONYMOUS = re.compile(r"(?P<late>LATE_)?(?P<name>anon_[A-Za-z0-9]{5})(?P<id>)" + _FILE)
@@ -25,8 +26,8 @@ class _Reading(NamedTuple):
     late: bool
 
 
-def claims(items: list[Item]) -> list[Claim]:
-    readings = {item: found for item in items if (found := _readings(item.name))}
+def claims(entries: list[Entry]) -> list[Claim]:
+    readings = {entry: found for entry in entries if (found := _readings(entry.name))}
     certain = [found[0] for found in readings.values() if len(found) == 1]
     owners = {(reading.name, reading.user_id) for reading in certain}
     file_ids = [reading.file_id for reading in certain if reading.file_id]
@@ -43,7 +44,7 @@ def claims(items: list[Item]) -> list[Claim]:
         likely = [reading for reading in found if not reading.file_id or reading.file_id in usual]
         return likely if usual and likely else found
 
-    claimed = [_claim(item, narrowed(possible)) for item, possible in readings.items()]
+    claimed = [_claim(entry, narrowed(possible)) for entry, possible in readings.items()]
     _restore_names(claimed)
     return claimed if _is_plausible(claimed) else []
 
@@ -62,12 +63,12 @@ def _readings(name: str) -> list[_Reading]:
     ]
 
 
-def _claim(item: Item, readings: list[_Reading]) -> Claim:
+def _claim(entry: Entry, readings: list[_Reading]) -> Claim:
     reading = readings[-1]  # of two, the one with the longer name, which fits the student either way
     user_id = reading.user_id if len(readings) == 1 else ""
     maybe_ids = () if len(readings) == 1 else tuple(other.user_id for other in readings)
     named = columns("Canvas", reading.name, user_id)
-    return Claim(item, reading.name, reading.file, user_id, named, reading.late, maybe_ids=maybe_ids)
+    return Claim(entry, reading.name, reading.file, user_id, named, reading.late, maybe_ids=maybe_ids)
 
 
 def _restore_names(found: list[Claim]) -> None:
@@ -83,4 +84,4 @@ def _is_plausible(found: list[Claim]) -> bool:
     """A teacher's own scheme, `class_2_20270001_name.py`, fits the pattern too, but gives everyone one name."""
     names = len({claim.name for claim in found})
     crowded = len(found) > (10 * names if names > 1 else 1)
-    return not crowded or any(re.match(r"ch\d\d", claim.path) for claim in found)
+    return not crowded or any(chapter_at_start(claim.path) for claim in found)

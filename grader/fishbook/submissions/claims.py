@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass, field
 
-from fishbook.submissions.items import Item
+from fishbook.submissions.entries import Entry
 
 ID_COLUMNS = {"Canvas": "ID", "Moodle": "Identifier", "Blackboard": "Username"}
 
 
 @dataclass
 class Claim:
-    item: Item
+    entry: Entry
     name: str
     path: str  # Its name in the student's work; "" for a folder whose content is the work.
     id: str = ""  # What tells namesakes apart.

@@ -1,4 +1,4 @@
-"""Which answers look like a copy of the kit's own solutions. They keep their points, and a grader flags them."""
+"""Answers that may not be the student's own: they run the kit's solutions, or look like a copy of them."""
 
 import ast
 import textwrap
@@ -6,49 +6,46 @@ from collections import defaultdict
 from functools import cache
 from pathlib import PurePath
 
-from fishbook.workspace import stubs
 from fishbook.authoring import Chapter, Exercise
-from fishbook.engine.load.source import Definition
-from fishbook.engine.work import Work
+from fishbook.engine import Excerpt, Work
+from fishbook.submissions.flags import with_mistake
 
-WORKSPACE_FILE = "### BEGIN SOLUTION"  # no stub and no released notebook has this line
+SOLUTION_LINE = "### BEGIN SOLUTION"  # no stub and no released notebook has it
 # One short answer may equal the reference's by chance. This share of a whole chapter does not.
 SHARE_OF_A_CHAPTER = 0.75
 
 
-def copied(work: Work) -> list[Exercise]:
-    """The exercises, in order, whose counted answer earns points and looks like a copy.
+def borrowed(work: Work) -> dict[str, float]:
+    """What each item is worth, by id, that has an answer which runs the kit's solution."""
+    return {item.id: item.points for item in with_mistake(work, "calls-the-reference")}
 
-    Either it still holds the solutions' marker, or its stub is untouched and its file repeats the chapter's solutions.
+
+def copied(work: Work) -> dict[str, float]:
+    """The points, by id, of each counted answer that looks like a copy. It keeps them, and is flagged.
+
+    Either it still holds a line of the solutions' own, or its stub is untouched and its file repeats their chapter.
     """
     found = set()
     repeated: dict[tuple[Chapter, PurePath], list[Exercise]] = defaultdict(list)
-    for exercise in work.items:
-        if not work.versions(exercise) or not work.result(exercise).points:
+    for exercise in work.exercises:
+        if not work.result(exercise).points:
             continue
-        answer, *others = (definition for _, definition in work.versions(exercise))
-        text = _text(answer)
-        if WORKSPACE_FILE in text:
+        answer, *others = (Excerpt.of(definition) for _, definition in work.versions(exercise))
+        text = "\n".join(answer.lines)
+        if SOLUTION_LINE in text:
             found.add(exercise)
         if any(_is_left_behind(other, answer) for other in others) and _is_the_solution(text, exercise):
-            repeated[exercise.chapter, answer.source.path].append(exercise)
+            repeated[exercise.chapter, answer.path].append(exercise)
     for (chapter, _), exercises in repeated.items():
-        if len(exercises) >= SHARE_OF_A_CHAPTER * sum(not exercise.parts for exercise in chapter.items):
+        if len(exercises) >= SHARE_OF_A_CHAPTER * len(chapter.exercises):
             found.update(exercises)
-    return [exercise for exercise in work.items if exercise in found]
+    return {exercise.id: work.result(exercise).points for exercise in work.exercises if exercise in found}
 
 
-def _is_left_behind(other: Definition, answer: Definition) -> bool:
+def _is_left_behind(other: Excerpt, answer: Excerpt) -> bool:
     """Is this the stub that should have been filled in? A blank notebook beside a solved one is a second download."""
-    path = answer.source.path
-    is_second_download = path.suffix == ".ipynb" and path.parent == other.source.path.parent
-    return other.statement.is_stub and not is_second_download
-
-
-def _text(definition: Definition) -> str:
-    node = definition.statement.node
-    last = getattr(node, "end_lineno", None) or node.lineno
-    return "\n".join(definition.statement.cell.text.split("\n")[node.lineno - 1 : last])
+    is_second_download = answer.path.suffix == ".ipynb" and answer.path.parent == other.path.parent
+    return other.is_stub and not is_second_download
 
 
 def _is_the_solution(text: str, exercise: Exercise) -> bool:

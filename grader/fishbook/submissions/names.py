@@ -52,8 +52,3 @@ def slugs(names: Sequence[str], taken: Sequence[str] = ()) -> dict[str, str]:
     order = sorted(names, key=lambda name: safe[name] != name)  # A name that is safe already keeps its spelling.
     unique = distinct([*taken, *(safe[name] for name in order)], fold=lambda slug: slug.upper().casefold())
     return dict(zip(order, unique[len(taken) :], strict=True))
-
-
-def some(names: Sequence[str], most: int) -> str:
-    """A list for a sentence, cut short if it is long."""
-    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")

@@ -1,23 +1,25 @@
 """Who is in the class, and where each student's work lies."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any, NamedTuple
 
+from fishbook.basics.errors import FishbookError
+from fishbook.basics.words import Words, listed, render, say
 from fishbook.submissions import lms
 from fishbook.submissions.claims import ID_COLUMNS, Claim
-from fishbook.submissions.items import Item, OnDisk, Refused
+from fishbook.submissions.entries import Entry, OnDisk, Refused, about
 from fishbook.submissions.layout import Known, by_entry, class_folder, may_be_a_class
-from fishbook.submissions.names import distinct, is_garbled, slugs, some
+from fishbook.submissions.names import distinct, is_garbled, slugs
 from fishbook.submissions.zips import open_source
-from fishbook.basics.errors import FishbookError
 from fishbook.workspace.folders import is_code
 
 MAX_STUDENTS = 20_000
 
 
-@dataclass(frozen=True)
-class Place:
+class Location(NamedTuple):
     """Where a file or folder of a student lies in the source."""
 
     keys: tuple[str, ...]
@@ -34,7 +36,17 @@ class Student:
     maybe_ids: tuple[str, ...] = ()  # Numbers that may be their id, where `lms_columns` has none.
     source: Path = Path()
     name_encoding: str = "utf-8"
-    places: tuple[Place, ...] = ()  # Empty for a student who is known only from an earlier run.
+    locations: tuple[Location, ...] = ()  # Empty for a student who is known only from an earlier run.
+
+    def to_json(self) -> dict[str, Any]:
+        return vars(self) | {"source": str(self.source)}
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "Student":
+        """Where the work lies may be left out."""
+        locations = tuple(Location(tuple(keys), *rest) for keys, *rest in data.get("locations", []))
+        student = cls(**data)
+        return replace(student, maybe_ids=tuple(student.maybe_ids), source=Path(student.source), locations=locations)
 
     @property
     def lms(self) -> str:
@@ -60,7 +72,7 @@ class Student:
 @dataclass(frozen=True)
 class Roster:
     students: list[Student]
-    flags: list[str]
+    flags: list[Words]
     layout: str  # "Canvas", "Moodle", "Blackboard", "nbgrader" or "folder"
     is_one_student: bool = False  # The source itself is a student's work.
 
@@ -85,20 +97,22 @@ def read_roster(
     try:
         found = class_folder(open_source(resolved, name_encoding), out and out.resolve(), known)
     except Refused as cause:
-        raise FishbookError(f"{source} cannot be read ({cause}).") from cause
-    keys, items = found.keys, found.items
+        raise FishbookError(about(cause.sentence, [str(source)])) from cause
+    keys, entries = found.keys, found.entries
     if found.is_one_student:
         return _one_student(resolved, keys, name_encoding)
 
-    layout, claims = lms.recognise(items) or by_entry(items)
+    layout, claims = lms.recognise(entries) or by_entry(entries)
     owners: dict[tuple[str, str], list[Claim]] = defaultdict(list)
     for claim in sorted(claims, key=lambda claim: (claim.name, claim.id)):
         owners[claim.name, claim.id].append(claim)
-    claimed = {claim.item for claim in claims}
-    strays = [item for item in items if item not in claimed]
+    claimed = {claim.entry for claim in claims}
+    strays = [entry for entry in entries if entry not in claimed]
     if not owners:
-        holds = f"only {some([item.name for item in strays], 5)}" if strays else "nothing"
-        raise FishbookError(f"{source} has no students: it holds {holds}. Each needs a folder, zip, .py or notebook.")
+        holds = f"{source} has no students: it holds nothing."
+        if strays:
+            holds = f"{source} has no students: it holds only {render(listed([entry.name for entry in strays], 5))}."
+        raise FishbookError(holds, "Each needs a folder, zip, .py or notebook.")
     if len(owners) > MAX_STUDENTS:
         raise FishbookError(f"{source} has {len(owners):,} students, and the limit is {MAX_STUDENTS:,}.")
 
@@ -107,46 +121,52 @@ def read_roster(
     slug = slugs(names)
     students = []
     for name, own in zip(names, owners.values(), strict=True):
-        places = tuple(Place((*keys, claim.item.key), claim.path, claim.is_receipt) for claim in own)
+        locations = tuple(Location((*keys, claim.entry.key), claim.path, claim.is_receipt) for claim in own)
         late = any(claim.late for claim in own)
         students.append(
-            Student(name, slug[name], own[0].columns, late, own[0].maybe_ids, resolved, name_encoding, places)
+            Student(name, slug[name], own[0].columns, late, own[0].maybe_ids, resolved, name_encoding, locations)
         )
     wrapper = keys[-1] if keys and keys[-1] != "submitted" else ""
-    flags = _flags(strays, names, layout, claims, wrapper)
-    if layout == "folder" and len(claims) == 1 and not known.students and may_be_a_class(claims[0].item):
+    flags = [*(_given_to_nobody(entry, layout) for entry in strays), *_doubts(names, layout, claims, wrapper)]
+    if layout == "folder" and len(claims) == 1 and not known.students and may_be_a_class(claims[0].entry):
         flags.append(f"{names[0]} was read as one student. If it holds the whole class, grade it directly.")
     return Roster(students, flags, layout)
 
 
 def _one_student(source: Path, keys: tuple[str, ...], name_encoding: str) -> Roster:
     """They are named after the folder that wraps their work, or else after the source, as an entry of a class is."""
-    item = OnDisk(source)
-    layout, claims = lms.recognise([item]) or by_entry([item])
-    claim = claims[0] if claims else Claim(item, item.name, item.name)
+    entry = OnDisk(source)
+    layout, claims = lms.recognise([entry]) or by_entry([entry])
+    claim = claims[0] if claims else Claim(entry, entry.name, entry.name)
     name = keys[-1] if keys and layout in ("folder", "nbgrader") else claim.name
-    if item.is_folder or is_code(item.name):  # these are opened from the folder that holds them
-        source, place = source.parent, Place((item.key, *keys), claim.path, False)
+    if entry.is_folder or is_code(entry.name):  # these are opened from the folder that holds them
+        source, location = source.parent, Location((entry.key, *keys), claim.path, False)
     else:
-        place = Place(keys, "", False)
+        location = Location(keys, "", False)
     slug = slugs([name])[name]
-    student = Student(name, slug, claim.columns, claim.late, claim.maybe_ids, source, name_encoding, (place,))
+    student = Student(name, slug, claim.columns, claim.late, claim.maybe_ids, source, name_encoding, (location,))
     return Roster([student], [], layout, is_one_student=True)
 
 
-def _flags(strays: list[Item], names: list[str], layout: str, claims: list[Claim], wrapper: str) -> list[str]:
-    unknown = "not a student's folder, zip or code" if layout in ("folder", "nbgrader") else f"not named by {layout}"
-    flags = [f"{item.name} was given to no student ({item.refusal or unknown})." for item in strays]
+def _given_to_nobody(entry: Entry, layout: str) -> Words:
+    if entry.refusal:
+        return say("{name} was given to no student. {why}", name=entry.name, why=about(entry.refusal, [entry.name]))
+    if layout in ("folder", "nbgrader"):
+        return f"{entry.name} was given to no student (not a student's folder, zip or code)."
+    return f"{entry.name} was given to no student (not named by {layout})."
+
+
+def _doubts(names: list[str], layout: str, claims: list[Claim], wrapper: str) -> Iterator[Words]:
     if garbled := list(filter(is_garbled, names)):
-        flags.append(
-            f"Some names are garbled, though the work is graded: {some(garbled, 3)}. For a zip made on Windows, add "
-            "--name-encoding gbk (simplified Chinese), big5 (traditional Chinese) or cp932 (Japanese)."
+        yield say(
+            "Some names are garbled, though the work is graded: {names}. For a zip made on Windows, add "
+            "--name-encoding gbk (simplified Chinese), big5 (traditional Chinese) or cp932 (Japanese).",
+            names=listed(garbled, 3),
         )
-    if layout == "folder" and wrapper and not any(claim.item.is_folder or claim.item.is_zip for claim in claims):
-        flags.append(
+    if layout == "folder" and wrapper and not any(claim.entry.is_folder or claim.entry.is_zip for claim in claims):
+        yield (
             f"Each file in {wrapper} was read as one student. If {wrapper} is itself one student, unzip it into a "
             "folder of students and grade that."
         )
     if layout == "Canvas" and len(claims) > 1 and len({claim.name for claim in claims}) == 1:
-        flags.append(f"By Canvas's naming, every file is from {claims[0].name}. If not, give each student a folder.")
-    return flags
+        yield f"By Canvas's naming, every file is from {claims[0].name}. If not, give each student a folder."

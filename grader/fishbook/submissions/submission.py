@@ -2,19 +2,25 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 
+from fishbook.basics.words import Message, Words, say
+from fishbook.engine import code_in
 from fishbook.submissions import lms
 from fishbook.submissions.data import read_data
-from fishbook.submissions.items import MB, Item, OnDisk, Refused
-from fishbook.submissions.names import distinct, some
-from fishbook.submissions.roster import Student
+from fishbook.submissions.entries import MB, Entry, OnDisk, Refused, about
+from fishbook.submissions.flags import MOST_LISTED, paragraph
+from fishbook.submissions.kit_names import is_kept_by_reset
+from fishbook.submissions.names import distinct
+from fishbook.submissions.roster import Location, Student
 from fishbook.submissions.zips import open_source, open_zip
 from fishbook.workspace.folders import is_clutter, is_code, left_out_as
 
 # The limits for one student.
 MAX_FILE = 50 * MB
 MAX_CODE = 200 * MB
+MAX_PARSED = 5 * MB  # Parsed, code takes about a hundred times its size.
 MAX_CODE_FILES = 2_000
 MAX_ENTRIES = 200_000
 MAX_ZIPS = 100
@@ -24,22 +30,30 @@ MAX_FOLDER_DEPTH = 40
 
 # Files that lie beside most people's code, and are no way to hand in an answer.
 _SUPPORTING = re.compile(
-    r".*\.(md|toml|ini|cfg|lock|ya?ml|png|jpe?g|gif|svg|pkl|np[yz]|csv|pyc)|.*ubyte(\.gz)?|license"
-    r"|(timestamp|requirements)\.txt|ch\d\d\.\w+-\d+\.txt",  # the last is a copy that `fishbook reset` kept
+    r".*\.(md|toml|ini|cfg|lock|ya?ml|png|jpe?g|gif|svg|pkl|np[yz]|csv|gz|pyc)|license|(timestamp|requirements)\.txt",
     re.IGNORECASE,
 )
 _DOCUMENTS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".hwp", ".html")
-_ONLY_CODE = "only .py, .ipynb and .zip files are read"
 _PACKED_CODE = re.compile(r".*\.((py|ipynb)\.(txt|json)|rar|7z|tar|tar\.\w+|tgz)", re.IGNORECASE)
+
+_NOT_GRADED = say("Not graded (only .py, .ipynb and .zip files are read): {paths}.")
+_RECEIPT = say("Left out (Blackboard's receipt): {paths}.")
+_CLUTTER = say("Left out (hidden files and caches): {paths}.")
+_NO_ANSWER = say("Left out (notes, settings, pictures and data): {paths}.")
+_LEFT_OUT = {  # by what `left_out_as` returns
+    "hidden files and caches": _CLUTTER,
+    "a virtual environment": say("Left out (a virtual environment): {paths}."),
+    "the kit's own files": say("Left out (the kit's own files): {paths}."),
+}
 
 
 @dataclass(frozen=True)
 class Submission:
     files: dict[str, bytes]  # By relative path. A zip counts as a folder: `work.zip/ch03.ipynb`.
-    flags: list[str]  # What was not read, though it may hold answers.
-    remarks: list[str]  # What needs no action.
+    flags: list[Words]  # What was not read, though it may hold answers.
+    remarks: list[Words]  # What needs no action.
     documents: list[str]  # Paths of files that code may be pasted into. They matter only where work is missing.
-    classes: list[str]  # What looks like a whole class's work.
+    classes: list[Words]  # What looks like a whole class's work.
     data: dict[str, bytes]  # The other files that the code may read.
     data_left_out: list[str]
 
@@ -47,123 +61,147 @@ class Submission:
 def read_submission(student: Student) -> Submission:
     """Read a student's `.py` files and notebooks. What cannot be read is flagged, and costs only itself."""
     reader = _Reader(student.name_encoding)
-    for place in student.places:
+    for location in student.locations:
         try:
-            item = open_source(student.source, student.name_encoding).find(*place.keys)
-            if item is None:
-                raise Refused("it was moved or deleted during grading")
+            entry = open_source(student.source, student.name_encoding).find(*location.keys)
+            if entry is None:
+                raise Refused(say("Not read (it was moved or deleted during grading): {paths}."))
         except Refused as cause:
-            reader.refused[str(cause)].append(place.path or student.name)
+            reader.refused[cause.sentence].append(location.path or student.name)
             continue
-        if place.is_receipt:
-            reader.left_out["Blackboard's receipt"].append(place.path)
-        elif is_clutter(place.path.rpartition("/")[2]):
-            reader.left_out["hidden files and caches"].append(place.path)
+        if location.is_receipt:
+            reader.left_out[_RECEIPT].append(location.path)
+        elif is_clutter(location.path.rpartition("/")[2]):
+            reader.left_out[_CLUTTER].append(location.path)
         else:
-            reader.visit(item, place.path, zip_depth=0)
+            reader.visit(entry, location.path, zip_depth=0)
     return reader.finish()
+
+
+def read_folder(folder: Path) -> Submission:
+    """The same, for a folder that is known to hold one student's work."""
+    everything = Location((), "", is_receipt=False)
+    return read_submission(Student("", "", {}, late=False, source=folder.resolve(), locations=(everything,)))
+
+
+def within_limit(submission: Submission) -> Submission:
+    """Leave out the largest files if there is too much code to parse. A notebook's outputs do not count."""
+    if sum(map(len, submission.files.values())) <= MAX_PARSED:
+        return submission
+    sizes = {name: sum(map(len, code_in(name, data))) for name, data in submission.files.items()}
+    refused, total = [], 0
+    for name in sorted(sizes, key=lambda name: sizes[name]):
+        total += sizes[name]
+        if total > MAX_PARSED:
+            refused.append(name)
+    if not refused:
+        return submission
+    files = {name: data for name, data in submission.files.items() if name not in refused}
+    too_much = say("Not read (past the limit of {size} MB of code): {paths}.", size=MAX_PARSED // MB)
+    return replace(submission, files=files, flags=[*submission.flags, about(too_much, refused, MOST_LISTED)])
 
 
 class _Reader:
     def __init__(self, name_encoding: str) -> None:
         self.name_encoding = name_encoding
-        self.code: list[tuple[str, Item]] = []
-        self.refused: dict[str, list[str]] = defaultdict(list)  # Paths by cause.
-        self.left_out: dict[str, list[str]] = defaultdict(list)  # Paths by kind.
+        self.code: list[tuple[str, Entry]] = []
+        self.refused: dict[Message, list[str]] = defaultdict(list)  # Paths by cause.
+        self.left_out: dict[Message, list[str]] = defaultdict(list)  # Paths by kind.
         self.packed: list[str] = []
-        self.not_code: dict[str, Item] = {}
-        self.classes: list[str] = []
-        self.entries = self.zips = self.zip_bytes = 0
+        self.not_code: dict[str, Entry] = {}
+        self.classes: list[Words] = []
+        self.entry_count = self.zips = self.zip_bytes = 0
 
-    def visit(self, item: Item, path: str, zip_depth: int) -> None:
+    def visit(self, entry: Entry, path: str, zip_depth: int) -> None:
         try:
-            if item.refusal:
-                raise Refused(item.refusal)
-            if item.is_folder:
-                self._walk(item, path, zip_depth)
-            elif item.is_zip:
-                self._walk(self._unzip(item, zip_depth), path, zip_depth + 1)
-            elif is_code(item.name):
-                self.code.append((path, item))
-            elif _PACKED_CODE.fullmatch(item.name):
+            if entry.refusal:
+                raise Refused(entry.refusal)
+            if entry.is_folder:
+                self._walk(entry, path, zip_depth)
+            elif entry.is_zip:
+                self._walk(self._unzip(entry, zip_depth), path, zip_depth + 1)
+            elif is_code(entry.name):
+                self.code.append((path, entry))
+            elif _PACKED_CODE.fullmatch(entry.name):
                 self.packed.append(path)
             else:
-                self.not_code[path] = item
+                self.not_code[path] = entry
         except Refused as cause:
-            self.refused[str(cause)].append(path or item.name)
+            self.refused[cause.sentence].append(path or entry.name)
 
-    def _walk(self, folder: Item, path: str, zip_depth: int) -> None:
+    def _walk(self, folder: Entry, path: str, zip_depth: int) -> None:
         if path.count("/") >= MAX_FOLDER_DEPTH:
-            raise Refused(f"more than {MAX_FOLDER_DEPTH} folders deep")
+            raise Refused(say("Not read (more than {limit} folders deep): {paths}.", limit=MAX_FOLDER_DEPTH))
         self._check_entries()
-        items = folder.children()
-        self.entries += len(items)
-        if (found := lms.recognise(items)) and len({claim.name for claim in found[1]}) > 1:
-            self.classes.append(f"{path or folder.name} looks like a whole class from {found[0]}.")
-        for item in sorted(items, key=lambda item: item.size):
-            inner = f"{path}/{item.name}" if path else item.name
-            if not item.points_outside and (kind := left_out_as(item.name, folder.has)):
-                self.left_out[kind].append(inner)
+        entries = folder.children()
+        self.entry_count += len(entries)
+        if (found := lms.recognise(entries)) and len({claim.name for claim in found[1]}) > 1:
+            wording = "{folder} looks like a whole class from {lms}."
+            self.classes.append(say(wording, folder=path or folder.name, lms=found[0]))
+        for entry in sorted(entries, key=lambda entry: entry.size):
+            inner = f"{path}/{entry.name}" if path else entry.name
+            if not entry.points_outside and (kind := left_out_as(entry.name, folder.has)):
+                self.left_out[_LEFT_OUT[kind]].append(inner)
             else:
-                self.visit(item, inner, zip_depth)
+                self.visit(entry, inner, zip_depth)
 
     def _check_entries(self) -> None:
-        if self.entries > MAX_ENTRIES:
-            raise Refused(f"past the limit of {MAX_ENTRIES:,} files and folders for one student")
+        if self.entry_count > MAX_ENTRIES:
+            wording = "Not read (past the limit of {limit:,} files and folders for one student): {paths}."
+            raise Refused(say(wording, limit=MAX_ENTRIES))
 
-    def _unzip(self, item: Item, zip_depth: int) -> Item:
-        in_memory = 0 if isinstance(item, OnDisk) else item.size
+    def _unzip(self, entry: Entry, zip_depth: int) -> Entry:
+        in_memory = 0 if isinstance(entry, OnDisk) else entry.size
         if zip_depth >= MAX_ZIP_DEPTH:
-            raise Refused(f"more than {MAX_ZIP_DEPTH} zips deep")
+            raise Refused(say("Not read (more than {limit} zips deep): {paths}.", limit=MAX_ZIP_DEPTH))
         if self.zips >= MAX_ZIPS:
-            raise Refused(f"past the limit of {MAX_ZIPS} zips for one student")
+            raise Refused(say("Not read (past the limit of {limit} zips for one student): {paths}.", limit=MAX_ZIPS))
         if self.zip_bytes + in_memory > MAX_INNER_ZIPS:
-            raise Refused(f"past the limit of {MAX_INNER_ZIPS // MB} MB of zips inside zips for one student")
+            wording = "Not read (past the limit of {size} MB of zips inside zips for one student): {paths}."
+            raise Refused(say(wording, size=MAX_INNER_ZIPS // MB))
         self._check_entries()
         self.zips += 1
         self.zip_bytes += in_memory
-        folder = open_zip(item, self.name_encoding)
-        self.entries += len(folder.entries)
+        folder = open_zip(entry, self.name_encoding)
+        self.entry_count += len(folder.members)
         return folder
 
     def _read_code(self) -> dict[str, bytes]:
         """Smallest first, so that a huge file cannot use up the room that the real work needs."""
         paths = distinct([path for path, _ in self.code], files=True)
-        items = dict(zip(paths, (item for _, item in self.code), strict=True))
+        entries = dict(zip(paths, (entry for _, entry in self.code), strict=True))
         files, room = {}, MAX_CODE
-        for count, (path, item) in enumerate(sorted(items.items(), key=lambda pair: pair[1].size)):
+        for count, (path, entry) in enumerate(sorted(entries.items(), key=lambda pair: pair[1].size)):
             try:
-                if item.size > MAX_FILE:
-                    raise Refused(f"larger than {MAX_FILE // MB} MB")
-                if item.size > room or count >= MAX_CODE_FILES:
-                    raise Refused(f"past the limit of {MAX_CODE_FILES:,} code files or {MAX_CODE // MB} MB of code")
-                room -= item.size
-                files[path] = item.read()
+                if entry.size > MAX_FILE:
+                    raise Refused(say("Not read (larger than {size} MB): {paths}.", size=MAX_FILE // MB))
+                if entry.size > room or count >= MAX_CODE_FILES:
+                    wording = "Not read (past the limit of {limit:,} code files or {size} MB of code): {paths}."
+                    raise Refused(say(wording, limit=MAX_CODE_FILES, size=MAX_CODE // MB))
+                room -= entry.size
+                files[path] = entry.read()
             except Refused as cause:
-                self.refused[str(cause)].append(path)
+                self.refused[cause.sentence].append(path)
         return dict(sorted(files.items()))
 
     def finish(self) -> Submission:
         files = self._read_code()
-        flags = [f"Not read ({cause}): {_listed(paths)}." for cause, paths in self.refused.items()]
+        flags: list[Words] = [about(refusal, paths) for refusal, paths in self.refused.items()]
         if self.packed:
-            flags.append(f"Not graded ({_ONLY_CODE}): {_listed(self.packed)}.")
+            flags.append(about(_NOT_GRADED, self.packed))
         other_types = []
         for path in sorted(self.not_code):
-            if _SUPPORTING.fullmatch(path.rpartition("/")[2]):
-                self.left_out["notes, settings, pictures and data"].append(path)
+            name = path.rpartition("/")[2]
+            if _SUPPORTING.fullmatch(name) or is_kept_by_reset(name):
+                self.left_out[_NO_ANSWER].append(path)
             else:
                 other_types.append(path)
-        remarks = [f"Left out ({kind}): {_listed(paths, 3)}." for kind, paths in sorted(self.left_out.items())]
+        remarks: list[Words] = [about(kind, paths, 3) for kind, paths in sorted(self.left_out.items())]
         if other_types:
-            remarks.insert(0, f"Not graded ({_ONLY_CODE}): {_listed(other_types, 5)}.")
+            remarks.insert(0, about(_NOT_GRADED, other_types, 5))
         if not files:
             # What was left out may be the cause, such as work saved in the kit's `solutions/`.
-            flags.append(" ".join(["Nothing to grade: no .py file or notebook could be read.", *remarks]))
+            flags.append(paragraph(["Nothing to grade: no .py file or notebook could be read.", *remarks]))
             remarks = []
         documents = [path for path in other_types if path.lower().endswith(_DOCUMENTS)]
         return Submission(files, flags, remarks, documents, self.classes, *read_data(self.not_code, files))
-
-
-def _listed(paths: list[str], most: int = 20) -> str:
-    return some(sorted(paths), most)

@@ -12,42 +12,43 @@ from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import BinaryIO
 
-from fishbook.submissions.items import LINK, MB, Item, OnDisk, Refused
+from fishbook.basics.words import say
+from fishbook.submissions.entries import LINK, MB, Entry, OnDisk, Refused
 from fishbook.submissions.names import distinct, is_garbled, readable
 
 MAX_CLASS_LISTING = 200 * MB  # A zip's list of contents takes about 150 bytes a file.
 MAX_STUDENT_LISTING = 20 * MB
 
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
-_DAMAGED = "damaged inside the zip"
+_DAMAGED = say("Not read (damaged inside the zip): {paths}.")
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, OverflowError, OSError, NotImplementedError)
 
 Opener = Callable[[], AbstractContextManager[BinaryIO]]
-Entry = tuple[str, zipfile.ZipInfo]  # The path below some folder of the zip, and what lies there.
+Member = tuple[str, zipfile.ZipInfo]  # The path below some folder of the zip, and what lies there.
 
 
-def open_source(source: Path, encoding: str) -> Item:
+def open_source(source: Path, encoding: str) -> Entry:
     """The class's folder or zip. A zip's list of contents is read once in each process, or inherited by a fork."""
-    item = OnDisk(source)
-    if item.refusal:
-        raise Refused(item.refusal)
-    return item if item.is_folder else _class_zip(source, encoding, item.size, source.stat().st_mtime_ns)
+    entry = OnDisk(source)
+    if entry.refusal:
+        raise Refused(entry.refusal)
+    return entry if entry.is_folder else _class_zip(source, encoding, entry.size, source.stat().st_mtime_ns)
 
 
 @lru_cache(maxsize=1)
-def _class_zip(source: Path, encoding: str, *version: int) -> Item:
+def _class_zip(source: Path, encoding: str, *version: int) -> Entry:
     return open_zip(OnDisk(source), encoding, MAX_CLASS_LISTING)
 
 
-def open_zip(item: Item, encoding: str, max_listing: int = MAX_STUDENT_LISTING) -> "ZipFolder":
+def open_zip(entry: Entry, encoding: str, max_listing: int = MAX_STUDENT_LISTING) -> "ZipFolder":
     """`encoding` is that of the names which the zip does not mark as UTF-8."""
-    file = _Reopened(item.open if isinstance(item, OnDisk) else partial(io.BytesIO, item.read()), max_listing)
+    file = _Reopened(entry.open if isinstance(entry, OnDisk) else partial(io.BytesIO, entry.read()), max_listing)
     try:
         archive = zipfile.ZipFile(file)
     except _ZIP_ERRORS as error:
-        raise Refused("damaged, or not a zip file") from error
+        raise Refused(say("Not read (damaged, or not a zip file): {paths}.")) from error
     file.max_listing = None
-    return ZipFolder(item.name, archive, [(_path(info, encoding), info) for info in archive.infolist()])
+    return ZipFolder(entry.name, archive, [(_path(info, encoding), info) for info in archive.infolist()])
 
 
 def _path(info: zipfile.ZipInfo, encoding: str) -> str:
@@ -59,52 +60,54 @@ def _path(info: zipfile.ZipInfo, encoding: str) -> str:
     return readable(path if is_garbled(readable(path)) else path.replace("\\", "/"))
 
 
-class ZipFolder(Item):
+class ZipFolder(Entry):
     is_folder = True
 
-    def __init__(self, name: str, archive: zipfile.ZipFile, entries: list[Entry]) -> None:
+    def __init__(self, name: str, archive: zipfile.ZipFile, members: list[Member]) -> None:
         self.key = self.name = name
-        self.archive, self.entries = archive, entries
+        self.archive, self.members = archive, members
 
     @cached_property
-    def _children(self) -> dict[str, Item]:
-        below: dict[str, list[Entry]] = defaultdict(list)
-        files: list[Item] = []
-        for path, info in self.entries:
+    def _children(self) -> dict[str, Entry]:
+        below: dict[str, list[Member]] = defaultdict(list)
+        files: list[Entry] = []
+        for path, info in self.members:
             path = re.sub(r"^(\./+)+", "", path)
             first, slash, rest = path.partition("/")
             if slash and first not in ("", "..") and not re.fullmatch("[A-Za-z]:", first):
                 below[first].append((rest.lstrip("/"), info))
             elif path.strip("/"):
-                files.append(ZipMember(path, self.archive, info))
-        items = [ZipFolder(name, self.archive, entries) for name, entries in below.items()] + files
-        for item, key in zip(items, distinct([item.name for item in items]), strict=True):  # A zip can repeat a name.
-            item.key = key
-        return {item.key: item for item in sorted(items, key=lambda item: item.key)}
+                files.append(ZippedFile(path, self.archive, info))
+        entries = [ZipFolder(name, self.archive, members) for name, members in below.items()] + files
+        for entry, key in zip(
+            entries, distinct([entry.name for entry in entries]), strict=True
+        ):  # A zip can repeat a name.
+            entry.key = key
+        return {entry.key: entry for entry in sorted(entries, key=lambda entry: entry.key)}
 
-    def children(self) -> list[Item]:
+    def children(self) -> list[Entry]:
         return list(self._children.values())
 
-    def child(self, key: str) -> Item | None:
+    def child(self, key: str) -> Entry | None:
         return self._children.get(key)
 
 
-class ZipMember(Item):
+class ZippedFile(Entry):
     def __init__(self, name: str, archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> None:
         self.key = self.name = name
         self.archive, self.info, self.size = archive, info, info.file_size
         self.points_outside = "/" in name or name == ".."
         if self.points_outside:
-            self.refusal = "its path points outside its folder"
+            self.refusal = say("Not read (its path points outside its folder): {paths}.")
         elif stat.S_ISLNK(info.external_attr >> 16 & 0xFFFF):
             self.refusal = LINK
         elif info.flag_bits & _ENCRYPTED:
-            self.refusal = "locked with a password"
+            self.refusal = say("Not read (locked with a password): {paths}.")
         elif info.compress_size > 2 * info.file_size + 1024:
             self.refusal = _DAMAGED
         elif info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             # zipfile unpacks the other methods with no bound on memory, or not at all.
-            self.refusal = "packed by a method other than the usual Deflate"
+            self.refusal = say("Not read (packed by a method other than the usual Deflate): {paths}.")
 
     def read(self) -> bytes:
         if self.refusal:
@@ -142,7 +145,8 @@ class _Reopened(io.RawIOBase):
 
     def read(self, size: int = -1) -> bytes:
         if self.max_listing and size > self.max_listing:
-            raise Refused(f"too many files: the zip's list of contents is over {self.max_listing // MB} MB")
+            wording = "Not read (too many files: the zip's list of contents is over {size} MB): {paths}."
+            raise Refused(say(wording, size=self.max_listing // MB))
         with self.opener() as file:
             file.seek(self.position)
             data = file.read(size)

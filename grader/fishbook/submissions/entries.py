@@ -2,46 +2,59 @@
 
 import os
 import stat
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
+from fishbook.basics.words import Message, listed, say
 from fishbook.submissions.names import readable
 
 MB = 2**20
-LINK = "a link, which is never followed"
+LINK = say("Not read (a link, which is never followed): {paths}.")
+NOT_A_FILE = say("Not read (not an ordinary file): {paths}.")
 _WINDOWS_JUNCTION = 0xA0000003
 
 
 class Refused(Exception):
-    """One file or folder cannot be read. The text gives the cause, as in "Not read (the cause)"."""
+    """A file or folder cannot be read. The sentence says why, and `about` fills in its gap for the {paths}."""
+
+    def __init__(self, sentence: Message) -> None:
+        super().__init__(sentence)
+        self.sentence = sentence
 
 
-class Item:
+def about(sentence: Message, paths: Iterable[str], most: int = 20) -> Message:
+    """One sentence serves all the files that share a fate, so their paths are filled in last."""
+    return sentence._replace(values=(*sentence.values, ("paths", listed(sorted(paths), most))))
+
+
+class Entry:
+    """A file or a folder."""
+
     key: str  # What the folder that holds it knows it by.
     name: str
     size = 0
     is_folder = False
     points_outside = False
-    refusal = ""
+    refusal: Message | None = None  # as in `Refused`
 
-    def children(self) -> list["Item"]:
+    def children(self) -> list["Entry"]:
         return []
 
-    def child(self, key: str) -> "Item | None":
+    def child(self, key: str) -> "Entry | None":
         """One thing in this folder, found without going through the rest."""
         return None
 
     def read(self) -> bytes:
         """The content of this file: never more than `size` bytes."""
-        raise Refused("not a file")
+        raise Refused(NOT_A_FILE)
 
-    def find(self, *keys: str) -> "Item | None":
-        item: Item | None = self
+    def find(self, *keys: str) -> "Entry | None":
+        entry: Entry | None = self
         for key in keys:
-            item = item.child(key) if item and item.is_folder else None
-        return item
+            entry = entry.child(key) if entry and entry.is_folder else None
+        return entry
 
     def has(self, path: str) -> bool:
         return self.find(*path.split("/")) is not None
@@ -51,7 +64,7 @@ class Item:
         return not self.is_folder and self.name.lower().endswith(".zip")
 
 
-class OnDisk(Item):
+class OnDisk(Entry):
     def __init__(self, path: Path) -> None:
         self.path, self.key, self.name = path, path.name, readable(path.name)
         try:
@@ -66,15 +79,15 @@ class OnDisk(Item):
         elif stat.S_ISREG(status.st_mode):
             self.size = status.st_size
         else:
-            self.refusal = "not an ordinary file"
+            self.refusal = NOT_A_FILE
 
-    def children(self) -> list[Item]:
+    def children(self) -> list[Entry]:
         try:
             return [OnDisk(self.path / key) for key in sorted(os.listdir(self.path))]
         except OSError as error:
             raise Refused(_cause(error)) from error
 
-    def child(self, key: str) -> Item | None:
+    def child(self, key: str) -> Entry | None:
         return OnDisk(self.path / key) if os.path.lexists(self.path / key) else None
 
     def read(self) -> bytes:
@@ -90,5 +103,5 @@ class OnDisk(Item):
             raise Refused(_cause(error)) from error
 
 
-def _cause(error: OSError) -> str:
-    return f"the system says: {error.strerror}"
+def _cause(error: OSError) -> Message:
+    return say("Not read (the system says: {error}): {paths}.", error=str(error.strerror))
