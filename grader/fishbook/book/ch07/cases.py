@@ -63,8 +63,8 @@ EVERYTHING = Case(
 BATCH = Case(
     "batch",
     Windows((2, 3, 5, 7), 2, 3),
-    "It works for one image with one channel, but not for several images and channels, and a window that is not square. "
-    "Print the shape after each step.",
+    "It works for one image with one channel, but not for several images and channels, and a window that is not "
+    "square. Print the shape after each step.",
 )
 
 POOL_SIMPLEST = Case("simplest", Windows((1, 1, 4, 6), 2, 2, stride=2))
