@@ -6,6 +6,21 @@ from numpy.random import Generator
 from fishbook.authoring import cache
 from fishbook.authoring.causes import Cause
 from fishbook.authoring.compare import close, differences, same
+from fishbook.authoring.demos import (
+    BLUE,
+    GREEN,
+    GREY,
+    ORANGE,
+    RED,
+    Axes,
+    Data,
+    Dataset,
+    Figure,
+    Picture,
+    Run,
+    Setting,
+    picture,
+)
 from fishbook.authoring.exercises import (
     Chapter,
     Check,
@@ -26,6 +41,19 @@ from fishbook.basics.words import Message, Words, counted, listed, say
 Array = np.ndarray
 
 __all__ = [
+    "Axes",
+    "BLUE",
+    "Data",
+    "Dataset",
+    "Figure",
+    "GREEN",
+    "GREY",
+    "ORANGE",
+    "Picture",
+    "RED",
+    "Run",
+    "Setting",
+    "picture",
     "Array",
     "Cause",
     "Chapter",

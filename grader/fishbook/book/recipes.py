@@ -1,9 +1,7 @@
-"""Training with an optimizer: the end-to-end items of chapters 6 and 7, and their runs of `fishbook train`."""
+"""Training with an optimizer: the end-to-end items of chapters 6 and 7."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
-
-import numpy as np
 
 from fishbook.authoring import EndToEnd, say
 
@@ -52,14 +50,3 @@ def check_recipes(item: EndToEnd, quick: tuple[Recipe, float], full: tuple[Recip
     in_full = say("after a full training, it reads {share:g}% of the test digits", share=100 * full_share)
     item.check(briefly, id="quick", rule=digits.reaches(quick_share))(quick_recipe.answers)
     item.full_check(in_full, id="full", rule=digits.reaches(full_share))(full_recipe.answers)
-
-
-def optimize(optimizer: Any, network: Any, data: Sequence[Array], settings: Any, *mode: bool) -> None:
-    """The loop of `fishbook train`: chapter 4's, with an optimizer. `mode` is the rest of the loss's arguments."""
-    x, t = data[:2]
-    rng = np.random.default_rng(np.random.randint(2**31))  # the run's --seed has set np.random
-    for step, rows in enumerate(batches(rng, settings.steps, settings.batch_size, len(x))):
-        optimizer.update(network.params, network.gradient(x[rows], t[rows]))
-        network.loss(x[rows], t[rows], *mode)  # the watched network records both of these
-        if step % (len(x) // settings.batch_size) == 0:
-            network.accuracy(x, t)

@@ -13,6 +13,7 @@ import click
 from fishbook.basics import invocation
 from fishbook.basics.errors import FishbookError
 from fishbook.basics.text import as_text
+from fishbook.basics.words import Words, say
 
 TOUR = {
     "Start here": ["init", "watch", "check", "hint", "reset"],
@@ -40,8 +41,8 @@ class Commands(click.Group):
         if not cmd_name.startswith("-") and not ctx.resilient_parsing:
             from difflib import get_close_matches
 
-            for near in get_close_matches(cmd_name, self.list_commands(ctx), 1):
-                ctx.fail(f"No such command {cmd_name!r}. Did you mean {near}?")
+            if near := get_close_matches(cmd_name, self.list_commands(ctx), 1):
+                ctx.fail(str(say("No such command {name}. Did you mean {near}?", name=repr(cmd_name), near=near[0])))
         return None
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
@@ -66,12 +67,14 @@ def errors_in_one_line() -> Iterator[None]:
         _fail(str(error))
     except OSError as error:
         reason = error.strerror or str(error)
-        _fail(f"{error.filename}: {reason}." if error.filename else f"{reason}.")
+        if error.filename:
+            _fail(say("{file}: {reason}.", file=str(error.filename), reason=reason))
+        _fail(say("{reason}.", reason=reason))
 
 
-def _fail(message: str) -> NoReturn:
+def _fail(message: Words) -> NoReturn:
     with suppress(OSError):
-        click.echo(f"Error: {as_text(message)}", err=True)
+        click.echo(as_text(str(say("Error: {message}", message=message))), err=True)
     for stream in (sys.stdout, sys.stderr):
         try:
             stream.flush()

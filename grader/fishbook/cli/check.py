@@ -46,16 +46,16 @@ def _check(launcher: LocalLauncher, paths: tuple[Path, ...], only: tuple[str, ..
     if absent := [path for path in paths if not path.exists()]:
         wording = "{path} does not exist. To check one exercise: {command}"
         raise FishbookError(say(wording, path=str(absent[0]), command=report.command("check --only NAME")))
-    if full:
-        click.echo(report.FULL, err=True)
     catalog = installed_catalog()
+    if full:
+        click.echo(str(report.full_takes_long(catalog)), err=True)
     runner = LocalRunner(launcher, can_debug=not as_json)
     checker = Checker(CodeFiles(catalog), full=full, runner=runner)
     try:
         found = check_paths(paths or [Workspace.here().folder], only, checker)
     except (KeyboardInterrupt, BdbQuit):
         click.echo(err=True)
-        click.echo(_stopped(runner.latest), err=True)
+        click.echo(str(_stopped(runner.latest)), err=True)
         return False
     if as_json:
         click.echo(json.dumps(found.to_json(), indent=1))

@@ -1,10 +1,9 @@
 import sys
-from pathlib import Path
 
 import click
 
 from fishbook import report
-from fishbook.authoring import Item, say
+from fishbook.authoring import FishbookError, Item, say
 from fishbook.engine import Checker, CodeFiles
 from fishbook.report import Line, hints, show
 from fishbook.sandbox import LocalLauncher
@@ -16,21 +15,25 @@ from fishbook.workspace.packs import installed_catalog
 
 @click.command("hint")
 @click.argument("name", metavar="[ID]", required=False)
-@click.option("--step", type=click.IntRange(1, 3), help="Show the hints up to this one, and ask nothing.")
+@click.option("--step", type=click.IntRange(min=1), help="Show the hints up to this one, and ask nothing.")
 def command(name: str | None, step: int | None) -> None:
     """Get a hint, in three steps from a nudge to nearly the code.
 
     With no ID, the hint is for the exercise that you are working on.
     """
     catalog = installed_catalog()
-    if name and not Workspace.around(Path.cwd()):  # as for a reader who works in notebooks
-        item = catalog.find(name)
+    try:
+        workspace = Workspace.here()
+    except FishbookError:
+        if not name:
+            raise
+        item = catalog.find(name)  # as for a reader who works in notebooks, there is no attempt to show
         show([Line(item.id)])
         _give_hints(item, step)
         return
     with LocalLauncher() as launcher:
         runner = LocalRunner(launcher, can_debug=False)  # a hint was asked for, not a debugger
-        work = Workspace.here().work(Checker(CodeFiles(catalog), runner=runner))
+        work = workspace.work(Checker(CodeFiles(catalog), runner=runner))
         current = catalog.find(name, work.items) if name else focus.current_in(work)
         show(report.details(work.result(current)) if current else [report.ALL_PASS])
     if current:

@@ -15,21 +15,14 @@ def command(name: str | None, save: Path | None) -> None:
 
     It opens in a window. Where there is no screen, it is saved as a PNG file in the current folder.
     """
-    from fishbook.cli.terminal import show
-    from fishbook.demos import gallery
-    from fishbook.demos.figures import FigureOutput
+    from fishbook.demos import pictures
+    from fishbook.report import show
     from fishbook.workspace.folder import Workspace
 
     work = Workspace.here().work()
-    if name is None:
-        if save:
-            raise click.UsageError("--save needs the NAME of a picture. Leave it out to list them.")
-        show(gallery.listing(work))
-        return
-    picture = gallery.find(name, work)
-    picture.require_solved(work, f"The picture {picture.name}")
-    easel = FigureOutput(picture.name, save)
-    figure = easel.figure(picture.title, picture.caption, picture.size)
-    with picture.own_code(work) as own:
-        picture.draw(figure, own)
-    easel.present(figure)
+    if name is not None:
+        pictures.plot(name, work, save)
+    elif save:
+        raise click.UsageError("--save needs the NAME of a picture. Leave it out to list them.")
+    else:
+        show(pictures.listing(work))

@@ -12,9 +12,11 @@ class WithSettings(click.Command):
 
     @cached_property
     def settings(self) -> list[click.Option]:
-        from fishbook.demos.runs import options
+        from fishbook.demos.runs import runs
+        from fishbook.demos.settings import options
+        from fishbook.workspace.packs import installed_catalog
 
-        return options()
+        return options(runs(installed_catalog()))
 
     def get_params(self, ctx: click.Context) -> list[click.Parameter]:
         return [*self.settings, *super().get_params(ctx)]
@@ -28,13 +30,13 @@ class WithSettings(click.Command):
 )
 @save_option
 def command(chapter: str | None, numerical: bool, seed: int, save: Path | None, **typed: str | None) -> None:
-    """Train your own network on MNIST, and see its learning curves.
+    """Train your own network, and see its learning curves.
 
     With no CHAPTER, it takes the latest one whose network is ready. Ctrl-C stops, and keeps the curves so far.
     """
-    from fishbook.demos import runs, trainer
+    from fishbook.demos import runs, settings, trainer
     from fishbook.workspace.folder import Workspace
 
     work = Workspace.here().work()
     chosen, run = runs.choose(chapter, work)
-    sys.exit(trainer.train(work, chosen, run, run.chosen(typed, chosen), seed, numerical, save))
+    sys.exit(trainer.train(work, chosen, run, settings.chosen(typed, chosen, run), seed, numerical, save))

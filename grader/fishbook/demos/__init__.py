@@ -1,4 +1,1 @@
-"""Put the learner's own code to work: `fishbook plot` and `fishbook train`.
-
-A chapter declares its pictures in its `pictures.py` and its training run in its `training.py`. Either may be absent.
-"""
+"""Put the learner's own code to work: `fishbook plot` and `fishbook train`. Packs declare what there is to see."""

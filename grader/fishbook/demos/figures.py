@@ -7,11 +7,10 @@ import os
 import textwrap
 from pathlib import Path
 
-from fishbook.basics.paths import shown
-from fishbook.basics.errors import FishbookError
+from fishbook.authoring import Figure, FishbookError, Words, say
 from fishbook.basics.files import write_whole
-from fishbook.demos.gallery import Figure
-from fishbook.basics.text import as_text
+from fishbook.basics.paths import shown
+from fishbook.report import Line, show
 
 SIGNATURE = "fishbook picture, format 1"  # in each PNG's header: only files that have it are ever replaced
 CHARACTERS_PER_INCH = 12
@@ -32,7 +31,7 @@ class FigureOutput:
         if self.save:
             self._path()
 
-    def figure(self, title: str, caption: str, size: tuple[float, float]) -> Figure:
+    def figure(self, title: Words, caption: Words, size: tuple[float, float]) -> Figure:
         from matplotlib import pyplot
         from matplotlib.layout_engine import ConstrainedLayoutEngine
 
@@ -44,21 +43,21 @@ class FigureOutput:
         except Exception:  # each window toolkit has its own error for an installation that does not work
             pyplot.switch_backend("agg")
             figure = pyplot.figure(self.name, figsize=size, layout=layout)
-        figure.suptitle(title, fontsize=14, fontweight="bold")
-        figure.supxlabel(textwrap.fill(caption, int(size[0] * CHARACTERS_PER_INCH)), fontsize=10.5)
+        figure.suptitle(str(title), fontsize=14, fontweight="bold")
+        figure.supxlabel(textwrap.fill(str(caption), int(size[0] * CHARACTERS_PER_INCH)), fontsize=10.5)
         return figure
 
     def present(self, figure: Figure) -> None:
         from matplotlib import pyplot
 
         if figure.canvas.required_interactive_framework:
-            print("The picture is in a window of its own. Close it to go on.", flush=True)
+            show([Line("The picture is in a window of its own. Close it to go on.")])
             pyplot.show(block=True)
         else:
             png, path = io.BytesIO(), self._path()
             figure.savefig(png, format="png", dpi=120, metadata={"Software": SIGNATURE})
             write_whole(path.resolve(), png.getvalue())
-            print(f"Saved the picture as {as_text(shown(path.absolute()))}")
+            show([Line(say("Saved the picture as {file}", file=shown(path.absolute())))])
         pyplot.close(figure)
 
     def _path(self) -> Path:
@@ -68,13 +67,17 @@ class FigureOutput:
             names = (path / f"{self.name}{number}.png" for number in numbers)
             path = next(name for name in names if not name.exists() or (_is_ours(name) and not self.keep_earlier))
         if path.suffix.lower() != ".png":
-            raise FishbookError(f"Cannot save as {path}. Give a name that ends in .png, or a folder that exists.")
+            wording = "Cannot save as {path}. Give a name that ends in .png, or a folder that exists."
+            raise FishbookError(say(wording, path=str(path)))
         if not path.parent.is_dir():
-            raise FishbookError(f"Cannot save as {path}, because there is no folder {path.parent}.")
+            wording = "Cannot save as {path}, because there is no folder {folder}."
+            raise FishbookError(say(wording, path=str(path), folder=str(path.parent)))
         if not os.access(path.parent, os.W_OK):
-            raise FishbookError(f"The folder {path.parent.absolute()} is read-only. Choose another with --save.")
+            wording = "The folder {folder} is read-only. Choose another with --save."
+            raise FishbookError(say(wording, folder=str(path.parent.absolute())))
         if path.exists() and not _is_ours(path):
-            raise FishbookError(f"{path} is already there, and fishbook did not make it. Choose another name.")
+            wording = "{path} is already there, and fishbook did not make it. Choose another name."
+            raise FishbookError(say(wording, path=str(path)))
         return path
 
 

@@ -9,13 +9,14 @@ from typing import Any
 import numpy as np
 
 from fishbook import report
-from fishbook.basics.errors import FishbookError
+from fishbook.authoring import FishbookError, Words, say
 from fishbook.demos.progress import duration
 
 SAMPLE_SECONDS = 0.3
+LONG_RUN_SECONDS = 600
 
 
-def forecast(network: Any, x: np.ndarray, t: np.ndarray, steps: int) -> str:
+def forecast(network: Any, x: np.ndarray, t: np.ndarray, steps: int) -> list[Words]:
     """Time a sample of the losses that one numerical gradient needs on this batch, and backpropagation on the same."""
     if not hasattr(network, "numerical_gradient"):
         raise FishbookError("This network has no numerical_gradient method, so --numerical cannot train it.")
@@ -23,13 +24,17 @@ def forecast(network: Any, x: np.ndarray, t: np.ndarray, steps: int) -> str:
     loss, backprop = _seconds(lambda: network.loss(x, t)), _seconds(lambda: network.gradient(x, t))
     step = 2 * weights * loss
     times = float(f"{step / backprop:.2g}")  # no more digits than were measured
-    text = (
-        f"A numerical gradient works out the loss twice for each of the {weights:,} parameters. Measured just now, "
-        f"your loss takes {loss * 1000:.2f} ms, so one step takes about {duration(step)}. Backpropagation takes "
-        f"{backprop * 1000:.2f} ms: the numerical gradient is about {times:,.0f} times slower."
+    wording = (
+        "A numerical gradient works out the loss twice for each of the {weights:,} parameters. Measured just now, "
+        "your loss takes {loss:.2f} ms, so one step takes about {step}. Backpropagation takes "
+        "{backprop:.2f} ms: the numerical gradient is about {times:,.0f} times slower."
     )
-    advice = " Fewer --steps, or a smaller network, will finish sooner." * (step * steps > 600)
-    return f"{textwrap.fill(text, report.width())}\nThe whole run will take about {duration(step * steps)}.{advice}\n"
+    cost = say(wording, weights=weights, loss=loss * 1000, step=duration(step), backprop=backprop * 1000, times=times)
+    if step * steps > LONG_RUN_SECONDS:
+        wording = "The whole run will take about {time}. Fewer --steps, or a smaller network, will finish sooner."
+    else:
+        wording = "The whole run will take about {time}."
+    return [*textwrap.wrap(str(cost), report.width()), say(wording, time=duration(step * steps))]
 
 
 def _seconds(call: Callable[[], Any]) -> float:

@@ -4,69 +4,83 @@ import time
 from collections.abc import Mapping
 from pathlib import Path
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, NamedTuple
 
 from threadpoolctl import threadpool_limits
 
-from fishbook.authoring import Chapter
-from fishbook.engine.work import Work
-from fishbook.basics.errors import FishbookError
-from fishbook.book.mnist import load_mnist
+from fishbook.authoring import Chapter, Dataset, FishbookError, Run, Words, say
 from fishbook.demos import curves
 from fishbook.demos.figures import FigureOutput
 from fishbook.demos.numerical import forecast
+from fishbook.demos.own_code import Parts
 from fishbook.demos.progress import Progress, duration
-from fishbook.demos.runs import Run, flag
-from fishbook.demos.watched import Watched
+from fishbook.demos.recording import RecordingNetwork
+from fishbook.demos.settings import flag
+from fishbook.engine import Work
 
-TRAINING_IMAGES = 60_000
-GUESSING = 0.15  # always giving the commonest digit gets 11% right
 FINISHED, FAILED, INTERRUPTED = 0, 1, 130
+
+
+class Ending(NamedTuple):
+    status: int  # to exit with
+    title: Words  # of the curves
+    lines: list[Words]
 
 
 def train(
     work: Work, chapter: Chapter, run: Run, values: Mapping[str, Any], seed: int, numerical: bool, save: Path | None
 ) -> int:
     """Return the exit status. However the run ends, the curves so far are shown."""
-    easel = FigureOutput(f"train-{chapter.id}", save, keep_earlier=True)
-    settings = SimpleNamespace(**values)
-    choices = " ".join([f"{flag(name)} {value}" for name, value in values.items()] + ["--numerical"] * numerical)
-    progress = Progress(settings.steps, TRAINING_IMAGES // settings.batch_size)
-    progress.say(f"Training your network of {chapter.id} on MNIST. Ctrl-C stops, and keeps the curves so far.")
-    progress.say(f"{choices}\n")
+    output = FigureOutput(f"train-{chapter.id}", save, keep_earlier=True)
+    options = " ".join(f"{flag(name)} {value}" for name, value in values.items())
+    if numerical:
+        options += " --numerical"
+    progress = Progress(values["steps"])
+    wording = "Training your network of {chapter} on {dataset}. Ctrl-C stops, and keeps the curves so far."
+    progress.print(say(wording, chapter=chapter.id, dataset=run.dataset.name), options, "")
     try:
-        accuracy = _learn(work, run, settings, seed, numerical, progress)
+        accuracy = _learn(Parts(work, chapter, run.parts), run, SimpleNamespace(**values), seed, numerical, progress)
     except KeyboardInterrupt:
-        status, title, ending = INTERRUPTED, "stopped early", f"Stopped at step {len(progress.losses):,}."
-        if not progress.losses:
-            ending = "Stopped before the first step ended, so there are no curves."
+        ending = _interrupted(chapter, progress)
     except FishbookError as error:
-        status, title, ending = FAILED, "until it went wrong", str(error)
+        ending = Ending(FAILED, say("Your network of {chapter}: until it went wrong", chapter=chapter.id), [str(error)])
     else:
-        status, title = FINISHED, f"{accuracy:.2%} of the test digits right"
-        took = duration(time.monotonic() - progress.started)
-        ending = f"After {took}, your network reads {accuracy:.2%} of the 10,000 test digits correctly."
-        if accuracy < GUESSING:
-            ending += "\nThat is no better than guessing. Try more steps, or another learning rate."
+        ending = _finished(chapter, run.dataset, accuracy, progress)
     try:
-        progress.say(f"\n{ending}")
+        progress.print("", *ending.lines)
     finally:  # Ctrl-C also ends a `| tee`, and then nothing more can be printed
         if progress.losses:
-            figure = easel.figure(f"Your network of {chapter.id}: {title}", choices, curves.SIZE)
-            curves.draw(figure, progress)
-            easel.present(figure)
-    return status
+            figure = output.figure(ending.title, options, curves.SIZE)
+            curves.draw(figure, progress, run.dataset)
+            output.present(figure)
+    return ending.status
 
 
-def _learn(work: Work, run: Run, settings: Any, seed: int, numerical: bool, progress: Progress) -> float:
-    (x, t), test = load_mnist(flatten=run.flatten, one_hot_label=True)
-    data = (x, t, *test)
-    with threadpool_limits(run.threads), run.own_code(work, seed) as own:
+def _learn(parts: Parts, run: Run, settings: Any, seed: int, numerical: bool, progress: Progress) -> float:
+    """Return the accuracy on the test set."""
+    data = run.dataset.load()
+    with threadpool_limits(run.threads), parts.running(seed) as own:
         network = run.network(own, settings)
         if numerical:
-            progress.say(forecast(network, x[: settings.batch_size], t[: settings.batch_size], settings.steps))
-        watched = Watched(network, data, progress, run.measured_images, numerical)
-        progress.started = time.monotonic()
-        run.loop(own, watched, data, settings)
-        accuracy = watched.measure()[1]
+            batch = slice(settings.batch_size)
+            progress.print(*forecast(network, data.x_train[batch], data.t_train[batch], settings.steps), "")
+        recording = RecordingNetwork(network, data, progress, run.measured, numerical)
+        progress.start(epoch_length=max(1, len(data.x_train) // settings.batch_size))
+        run.loop(own, recording, data, settings)
+        _, accuracy = recording.measure()
     return accuracy
+
+
+def _interrupted(chapter: Chapter, progress: Progress) -> Ending:
+    title = say("Your network of {chapter}: stopped early", chapter=chapter.id)
+    if not progress.losses:
+        return Ending(INTERRUPTED, title, ["Stopped before the first step ended, so there are no curves."])
+    return Ending(INTERRUPTED, title, [say("Stopped at step {step:,}.", step=len(progress.losses))])
+
+
+def _finished(chapter: Chapter, dataset: Dataset, accuracy: float, progress: Progress) -> Ending:
+    title = say("Your network of {chapter}: {result}", chapter=chapter.id, result=dataset.short_result(accuracy))
+    lines = [dataset.result(accuracy, duration(time.monotonic() - progress.started))]
+    if accuracy < dataset.guessing:
+        lines.append("That is no better than guessing. Try more steps, or another learning rate.")
+    return Ending(FINISHED, title, lines)

@@ -18,6 +18,7 @@ from fishbook.engine.run.request import Request
 from fishbook.engine.run.runner import run_here
 from fishbook.engine.stub_back import with_stub
 from fishbook.engine.warming import warm_up
+from fishbook.engine.running_notebook import running_notebook
 from fishbook.engine.work import Work
 
 __all__ = [
@@ -41,6 +42,7 @@ __all__ = [
     "pack_result",
     "results_json",
     "run_here",
+    "running_notebook",
     "running_own_code",
     "skip_breakpoints",
     "unpack_result",

@@ -1,7 +1,6 @@
-"""The pytest plugin's door. Every pytest run on the machine loads it, so it does nothing outside a workspace."""
+"""The pytest plugin's entry point. Every pytest run on the machine loads it, so it does nothing outside a workspace."""
 
 import os
-import re
 import sys
 from collections.abc import Generator, Sequence
 from importlib.machinery import ModuleSpec, PathFinder
@@ -13,7 +12,7 @@ import pytest
 
 from fishbook.basics.paths import WORKSPACE_FILE
 
-TUTOR = "fishbook-tutor"
+PLUGIN_NAME = "fishbook-exercises"
 
 
 def pytest_load_initial_conftests(early_config: pytest.Config, parser: pytest.Parser, args: list[str]) -> None:
@@ -33,14 +32,15 @@ def pytest_configure(config: pytest.Config) -> None:
     if config.option.verbose <= 0:
         config.option.verbose = -2  # no banner and no closing line: the kit's report is all there is
         config.option.no_header = True  # nor pytest-xdist's "bringing up nodes"
-    _tutor(config)
+    _add_the_rest(config)
 
 
 @pytest.hookimpl(optionalhook=True)
 def pytest_xdist_node_collection_finished(node: Any, ids: Sequence[str]) -> None:
     """Under pytest-xdist, the process that reports collects nothing itself."""
-    if any(re.search(r"ch\d\d_\w+\.py::ch\d\d\.", id) for id in ids):
-        _tutor(node.config)
+    files = {id.partition("::")[0] for id in ids}
+    if any(_is_workspace((node.config.rootpath / file).parent) for file in files):
+        _add_the_rest(node.config)
 
 
 @pytest.hookimpl(wrapper=True)
@@ -48,26 +48,25 @@ def pytest_collect_file(
     file_path: Path, parent: pytest.Collector
 ) -> Generator[None, list[pytest.Collector], list[pytest.Collector]]:
     collectors = yield
-    if file_path.match("ch[0-9][0-9]_*.py") and _is_workspace(file_path.parent):
-        _tutor(parent.config)
+    if file_path.suffix == ".py" and _is_workspace(file_path.parent):
+        _add_the_rest(parent.config)
         from fishbook.pytest_plugin.items import collectors_for
 
         return collectors_for(file_path, parent, collectors)
     return collectors
 
 
-def _tutor(config: pytest.Config) -> None:
-    """Add the rest of the plugin, once."""
-    if config.pluginmanager.has_plugin(TUTOR):
+def _add_the_rest(config: pytest.Config) -> None:
+    if config.pluginmanager.has_plugin(PLUGIN_NAME):
         return
     sys.meta_path.insert(0, PlainImports)
     from fishbook.sandbox import LocalLauncher
 
     launcher = LocalLauncher()  # first, so that a child that is no fork loads NumPy while this process does
     config.add_cleanup(launcher.close)
-    from fishbook.pytest_plugin.items import Tutor
+    from fishbook.pytest_plugin.items import ExercisePlugin
 
-    config.pluginmanager.register(Tutor(config, launcher), TUTOR)
+    config.pluginmanager.register(ExercisePlugin(config, launcher), PLUGIN_NAME)
 
 
 class PlainImports:
@@ -79,6 +78,5 @@ class PlainImports:
 
 
 def _is_workspace(folder: Path) -> bool:
-    return os.path.isfile(
-        folder / WORKSPACE_FILE
-    )  # unlike Path.is_file, it takes any text, such as a long -k expression
+    # Unlike Path.is_file, this takes any text, such as a long -k expression.
+    return os.path.isfile(folder / WORKSPACE_FILE)

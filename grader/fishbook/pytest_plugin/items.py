@@ -13,7 +13,7 @@ from fishbook.authoring import Chapter, Item, say
 from fishbook.basics.errors import FishbookError
 from fishbook.basics.text import as_text
 from fishbook.engine import Checker, CodeFiles, Result, Work, pack_result, unpack_result
-from fishbook.pytest_plugin import TUTOR
+from fishbook.pytest_plugin import PLUGIN_NAME
 from fishbook.sandbox import LocalLauncher
 from fishbook.sandbox.own_code import LocalRunner
 from fishbook.workspace.folder import Workspace
@@ -22,7 +22,11 @@ from fishbook.workspace.packs import installed_catalog
 
 
 def collectors_for(path: Path, parent: pytest.Collector, others: list[pytest.Collector]) -> list[pytest.Collector]:
-    chapter = next((chapter for chapter in installed_catalog().chapters if chapter.file_name == path.name), None)
+    try:
+        chapters = installed_catalog().chapters
+    except FishbookError as error:
+        pytest.exit(str(error))
+    chapter = next((chapter for chapter in chapters if chapter.file_name == path.name), None)
     if chapter is None:
         return others
     # pytest imports any file that is named on its command line, which would run the learner's whole script.
@@ -49,12 +53,12 @@ class ExerciseItem(pytest.Item):
         self.result: Result | None = None
 
     def runtest(self) -> None:
-        tutor = self.config.pluginmanager.get_plugin(TUTOR)
-        assert isinstance(tutor, Tutor)
+        plugin = self.config.pluginmanager.get_plugin(PLUGIN_NAME)
+        assert isinstance(plugin, ExercisePlugin)
         try:
-            self.result = tutor.work(self.path.parent).result(self.exercise)
+            self.result = plugin.work(self.path.parent).result(self.exercise)
         except FishbookError as error:
-            pytest.exit(as_text(str(error)))
+            pytest.exit(str(error))
         failed = [outcome for outcome in self.result.checks if not outcome.passed]
         if failed and self.config.getoption("usepdb"):
             wording = "{check}: {cause} To look inside your own code, put breakpoint() in it."
@@ -73,7 +77,7 @@ class ExerciseItem(pytest.Item):
         return self.path, None, f"{self.name} (exercise)"
 
 
-class Tutor:
+class ExercisePlugin:
     """The hooks that matter only in a run that checks exercises."""
 
     def __init__(self, config: pytest.Config, launcher: LocalLauncher) -> None:
@@ -95,7 +99,7 @@ class Tutor:
         if self.config.getoption("--full", False) and (
             terminal := self.config.pluginmanager.get_plugin("terminalreporter")
         ):
-            terminal.write_line(report.FULL)
+            terminal.write_line(str(report.full_takes_long(installed_catalog())))
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_makereport(self, item: pytest.Item) -> Generator[None, pytest.TestReport, pytest.TestReport]:

@@ -1,13 +1,13 @@
 """What a learner reads: one thing to do next, and no traceback. Each front shows these lines in its own way."""
 
-from fishbook.report.commands import FULL, command, short_name
+from fishbook.report.commands import command, full_takes_long, short_name
 from fishbook.report.lines import WIDEST, Line, show, width
 from fishbook.report.summary import ALL_PASS, course_work, own_files, progress, tally
 from fishbook.report.verdict import HEADINGS, details, place
 
 __all__ = [
     "ALL_PASS",
-    "FULL",
+    "full_takes_long",
     "HEADINGS",
     "WIDEST",
     "Line",

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from fishbook.authoring.demos import RED, Figure, picture
+from fishbook.authoring import RED, Figure, picture
 
 from ..digits import test_digits
 

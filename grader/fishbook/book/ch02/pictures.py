@@ -5,12 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from fishbook.authoring.demos import BLUE, ORANGE, RED, Axes, Figure, picture
+from fishbook.authoring import BLUE, ORANGE, RED, Axes, Figure, Words, picture, say
 
 Gate = Callable[[float, float], int]
 CORNERS = [(0, 0), (0, 1), (1, 0), (1, 1)]
 LOW, HIGH = -0.5, 1.5
 COLOURS = [BLUE, ORANGE]  # of 0 and of 1
+TEXT_COLOURS = ["white", "black"]
 
 
 @picture("ch02.AND", "ch02.NAND", "ch02.OR", size=(11, 5))
@@ -22,7 +23,7 @@ def gates(figure: Figure, own: Any) -> None:
     """
     for ax, name in zip(figure.subplots(1, 3), ["AND", "NAND", "OR"], strict=True):
         _shade(ax, getattr(own, name))
-        _corners(ax, getattr(own, name), f"Your {name}")
+        _corners(ax, getattr(own, name), say("Your {name}", name=name))
 
 
 @picture("ch02.NAND", "ch02.OR", "ch02.XOR", size=(12.5, 4.5))
@@ -39,7 +40,7 @@ def xor(figure: Figure, own: Any) -> None:
     for ax, name in zip(tries, ["OR", "NAND"], strict=True):
         gate = getattr(own, name)
         _shade(ax, gate)
-        _corners(ax, own.XOR, f"Your {name}: one corner is not XOR")
+        _corners(ax, own.XOR, say("Your {name}: one corner is not XOR", name=name))
         wrong = [corner for corner in CORNERS if gate(*corner) != own.XOR(*corner)]
         ax.scatter(*np.transpose(wrong), s=1100, facecolors="none", edgecolors=RED, linewidths=2.5)
     _shade(solved, own.XOR)
@@ -53,10 +54,10 @@ def _shade(ax: Axes, gate: Gate) -> None:
     ax.imshow(pale[outputs], extent=(LOW, HIGH, LOW, HIGH), origin="lower", interpolation="gaussian")
 
 
-def _corners(ax: Axes, gate: Gate, title: str) -> None:
+def _corners(ax: Axes, gate: Gate, title: Words) -> None:
     for x1, x2 in CORNERS:
         output = int(gate(x1, x2))
         ax.scatter(x1, x2, s=420, color=COLOURS[output], edgecolors="black", zorder=3)
-        ax.text(x1, x2, str(output), ha="center", va="center_baseline", color=["white", "black"][output], weight="bold")
+        ax.text(x1, x2, str(output), ha="center", va="center_baseline", color=TEXT_COLOURS[output], weight="bold")
     ax.set(xlabel="x1", ylabel="x2", xlim=(LOW, HIGH), ylim=(LOW, HIGH), xticks=[0, 1], yticks=[0, 1], aspect="equal")
-    ax.set_title(title, fontsize=11)
+    ax.set_title(str(title), fontsize=11)

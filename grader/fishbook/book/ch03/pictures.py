@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from fishbook.authoring.demos import BLUE, GREEN, GREY, RED, Figure, picture
+from fishbook.authoring import BLUE, GREEN, GREY, RED, Figure, picture, say
 
 from ..digits import accuracy, answers, raw_digits, test_digits
 from ..mnist import load_weights
@@ -19,10 +19,14 @@ def activations(figure: Figure, own: Any) -> None:
     slopes, which learning needs.
     """
     x = np.linspace(-5, 5, 1001)
-    shapes = {"step_function": "jumps from 0 to 1", "sigmoid": "glides from 0 to 1", "relu": "lets positives through"}
-    for ax, (name, shape) in zip(figure.subplots(1, 3), shapes.items(), strict=True):
+    titles = {
+        "step_function": "Your step_function jumps from 0 to 1",
+        "sigmoid": "Your sigmoid glides from 0 to 1",
+        "relu": "Your relu lets positives through",
+    }
+    for ax, (name, title) in zip(figure.subplots(1, 3), titles.items(), strict=True):
         ax.plot(x, getattr(own, name)(x.copy()), color=BLUE, linewidth=2.5)
-        ax.set(title=f"Your {name} {shape}", xlabel="x", ylabel=f"{name}(x)")
+        ax.set(title=title, xlabel="x", ylabel=f"{name}(x)")
         ax.grid(alpha=0.3)
 
 
@@ -39,12 +43,17 @@ def digits(figure: Figure, own: Any) -> None:
     chosen = [*np.flatnonzero(read == labels)[:6], *np.flatnonzero(read != labels)[:6]]
     axes = figure.subplots(4, 6, height_ratios=[3, 2, 3, 2])
     for i, image, bars in zip(chosen, axes[::2].flat, axes[1::2].flat, strict=True):
-        is_right = read[i] == labels[i]
         image.imshow(x[i].reshape(28, 28), cmap="gray_r")
         image.set(xticks=[], yticks=[])
-        title = f"reads {read[i]}" + f", but it is {labels[i]}" * (not is_right)
-        image.set_title(title, color="black" if is_right else RED, fontsize=11)
-        colours = [GREEN if digit == labels[i] else RED if digit == read[i] else GREY for digit in range(10)]
+        answer, label = int(read[i]), int(labels[i])
+        if answer == label:
+            image.set_title(str(say("reads {answer}", answer=answer)), fontsize=11)
+        else:
+            title = say("reads {answer}, but it is {label}", answer=answer, label=label)
+            image.set_title(str(title), color=RED, fontsize=11)
+        colours = [GREY] * 10
+        colours[answer] = RED
+        colours[label] = GREEN
         bars.bar(range(10), chances[i], color=colours)
         bars.set(xticks=range(10), ylim=(0, 1), yticks=[0, 1])
         bars.tick_params(labelsize=8)
@@ -68,5 +77,5 @@ def confusion(figure: Figure, own: Any) -> None:
     ax.imshow(np.where(is_right, 0.25, np.nan), cmap="Blues", vmin=0, vmax=1)
     for (digit, answer), count in np.ndenumerate(counts):
         ax.text(answer, digit, str(count or ""), ha="center", va="center")
-    ax.set_title(f"{accuracy(read):.2%} of its answers are right")
+    ax.set_title(str(say("{accuracy:.2%} of its answers are right", accuracy=accuracy(read))))
     ax.set(xlabel="what your predict reads", ylabel="the right digit", xticks=range(10), yticks=range(10))

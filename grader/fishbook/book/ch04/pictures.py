@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from fishbook.authoring.demos import BLUE, GREEN, GREY, ORANGE, RED, Axes, Figure, picture
+from fishbook.authoring import BLUE, GREEN, GREY, ORANGE, RED, Axes, Figure, picture, say
 
 from ..toolbox import Array
 
@@ -29,7 +29,8 @@ def tangent(figure: Figure, own: Any) -> None:
     for x, colour in ((-1.0, BLUE), (1.0, GREEN), (4.0, RED)):
         line, near = own.tangent_line(curve, x), np.linspace(x - 1.7, x + 1.7, 20).tolist()
         slope = round(float(own.numerical_diff(curve, x)), 2) + 0.0  # adding 0 turns -0.0 into 0.0
-        ax.plot(near, [line(u) for u in near], color=colour, linewidth=2, label=f"at x = {x:g}, the slope is {slope:g}")
+        label = say("at x = {x:g}, the slope is {slope:g}", x=x, slope=slope)
+        ax.plot(near, [line(u) for u in near], color=colour, linewidth=2, label=str(label))
         ax.plot(x, curve(x), "o", color=colour, markersize=8)
     ax.set(xlabel="x", ylabel="f(x)")
     ax.legend(loc="upper center")
@@ -56,7 +57,7 @@ def descent(figure: Figure, own: Any) -> None:
     the arrow, scaled by the learning rate. Too small, it hardly moves. Too large, it overshoots further each time.
     """
     rates = (("Too small", 0.02, BLUE), ("Good", 0.7, GREEN), ("Too large", 1.03, RED))
-    for ax, (verdict, rate, colour) in zip(figure.subplots(1, 3), rates, strict=True):
+    for ax, (label, rate, colour) in zip(figure.subplots(1, 3), rates, strict=True):
         path = [np.array([-5.0, 2.0])]
         for _ in range(STEPS):
             reached = own.gradient_descent(_bowl, path[-1].copy(), rate, 1)
@@ -64,7 +65,8 @@ def descent(figure: Figure, own: Any) -> None:
         _field(ax, own, _bowl, "#bbbbbb")
         ax.plot(*np.transpose(path), "o-", color=colour, markersize=4, linewidth=1.2)
         ax.plot(*path[0], "s", color="black")
-        ax.set_title(f"{verdict}: lr = {rate}\nheight from {_bowl(path[0]):.2f} to {_bowl(path[-1]):.2f}")
+        heights = say("height from {first:.2f} to {last:.2f}", first=float(_bowl(path[0])), last=float(_bowl(path[-1])))
+        ax.set_title(f"{label}: lr = {rate}\n{heights}")
 
 
 def _bowl(x: Array) -> Any:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from fishbook.authoring.demos import BLUE, RED, Axes, Figure, picture
+from fishbook.authoring import BLUE, RED, Axes, Figure, picture
 
 Point = tuple[float, float]
 INPUTS = {"apple_price": 100, "apple_num": 2, "orange_price": 150, "orange_num": 3, "tax": 1.1}

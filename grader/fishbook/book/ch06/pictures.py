@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from fishbook.authoring.demos import BLUE, GREEN, GREY, ORANGE, RED, Figure, picture
+from fishbook.authoring import BLUE, GREEN, GREY, ORANGE, RED, Figure, picture, say
 
 from .. import digits
 from ..toolbox import Array, one_hot
@@ -13,7 +13,7 @@ STEEPNESS = np.array([0.08, 2.0])  # of the valley, along it and across it
 STEPS, DEPTH, WIDTH = 25, 5, 100
 FEW_IMAGES, EPOCHS = 300, 120
 LAYERS = ("ch05.Relu", "ch05.Affine", "ch05.SoftmaxWithLoss")
-CURVES = (("training", "-", BLUE), ("test", "--", ORANGE))
+CURVES = (("training images", "-", BLUE), ("test images", "--", ORANGE))
 
 
 def _height(point: Array) -> Any:
@@ -29,8 +29,8 @@ def optimizers(figure: Figure, own: Any) -> None:
     its own. Each has a learning rate that suits it, and another valley could have another winner.
     """
     grid = np.array(np.meshgrid(np.linspace(-9, 4, 100), np.linspace(-3, 3, 100)))
-    entrants = (("SGD", 0.93, BLUE), ("Momentum", 0.1, GREEN), ("AdaGrad", 1.8, ORANGE), ("Adam", 0.4, RED))
-    for ax, (name, rate, colour) in zip(figure.subplots(2, 2).flat, entrants, strict=True):
+    choices = (("SGD", 0.93, BLUE), ("Momentum", 0.1, GREEN), ("AdaGrad", 1.8, ORANGE), ("Adam", 0.4, RED))
+    for ax, (name, rate, colour) in zip(figure.subplots(2, 2).flat, choices, strict=True):
         optimizer, params = getattr(own, name)(rate), {"W": np.array([-8.0, 2.0])}
         path = [params["W"].copy()]
         for _ in range(STEPS):
@@ -61,14 +61,14 @@ def first_weights(figure: Figure, own: Any) -> None:
     ]
     grid = figure.subplots(len(rows), DEPTH, sharey="row")
     for axes, (label, activation, weights, colour) in zip(grid, rows, strict=True):
-        x, top = np.random.randn(300, WIDTH), 3 if label.startswith("ReLU") else 1
+        x, top = np.random.randn(300, WIDTH), 3 if activation is own.relu else 1
         for ax in axes:
             x = np.asarray(activation(x @ weights(WIDTH, WIDTH)))
             ax.stairs(*np.histogram(x[x != 0], 30, (0, top)), fill=True, color=colour)
             ax.set(xticks=[0, top], yticks=[])
         axes[0].set_ylabel(label, rotation=0, ha="right", va="center", fontsize=11)
     for number, ax in enumerate(grid[0], start=1):
-        ax.set_title(f"layer {number}")
+        ax.set_title(str(say("layer {number}", number=number)))
 
 
 class _Network:
@@ -113,7 +113,7 @@ def overfitting(figure: Figure, own: Any) -> None:
             if epoch % 5 == 0:
                 scores.append([100 * np.mean(np.argmax(network.predict(a, False), axis=1) == b) for a, b in sets])
         for (name, style, colour), curve in zip(CURVES, np.transpose(scores), strict=True):
-            ax.plot(range(5, EPOCHS + 1, 5), curve, style, color=colour, label=f"{name} images: {curve[-1]:.0f}%")
+            ax.plot(range(5, EPOCHS + 1, 5), curve, style, color=colour, label=f"{name}: {curve[-1]:.0f}%")
         ax.set(title=title, xlabel="epoch", ylim=(40, 101))
         ax.legend(loc="lower right")
         ax.grid(alpha=0.3)

@@ -1,21 +1,16 @@
 """A deeper network, with a choice of optimizer and of remedies for overfitting."""
 
-from collections.abc import Sequence
 from typing import Any
 
-import click
+from fishbook.authoring import Data, Run, Setting
 
-from fishbook.authoring.demos import BATCH_SIZE, HIDDEN_SIZE, LEARNING_RATE, STEPS, Run, Setting
-
-from ..recipes import optimize
+from ..runs import BATCH_SIZE, HIDDEN_SIZE, LEARNING_RATE, MNIST_AS_ROWS, STEPS, optimize
 
 OPTIMIZERS = ["SGD", "Momentum", "AdaGrad", "Adam"]
-OPTIMIZER = Setting(
-    "optimizer", "Adam", click.Choice(OPTIMIZERS, case_sensitive=False), "Which of your optimizers takes the steps."
-)
-HIDDEN_LAYERS = Setting("hidden_layers", 2, click.IntRange(1, 20), "How many hidden layers there are.")
-DROPOUT = Setting("dropout", 0.1, click.FloatRange(0, 1, max_open=True), "The share of neurons that is switched off.")
-WEIGHT_DECAY = Setting("weight_decay", 0.0, click.FloatRange(0, 100), "How hard the weights are pulled towards 0.")
+OPTIMIZER = Setting("optimizer", "Adam", "Which of your optimizers takes the steps.", choices=OPTIMIZERS)
+HIDDEN_LAYERS = Setting("hidden_layers", 2, "How many hidden layers there are.", at_least=1, at_most=20)
+DROPOUT = Setting("dropout", 0.1, "The share of neurons that is switched off.", at_least=0, below=1)
+WEIGHT_DECAY = Setting("weight_decay", 0.0, "How hard the weights are pulled towards 0.", at_least=0, at_most=100)
 
 
 def network(own: Any, settings: Any) -> Any:
@@ -23,18 +18,19 @@ def network(own: Any, settings: Any) -> Any:
     return own.DeeperNet(784, hidden, 10, settings.dropout, settings.weight_decay)
 
 
-def loop(own: Any, network: Any, data: Sequence[Any], settings: Any) -> None:
+def loop(own: Any, network: Any, data: Data, settings: Any) -> None:
     optimize(getattr(own, settings.optimizer)(settings.learning_rate), network, data, settings, True)
 
 
 run = Run(
     parts=[f"ch06.{name}" for name in [*OPTIMIZERS, "DeeperNet"]],
+    dataset=MNIST_AS_ROWS,
     settings=[
-        STEPS.at(3000),
+        STEPS.but(default=3000),
         BATCH_SIZE,
-        LEARNING_RATE.at(0.002),
+        LEARNING_RATE.but(default=0.002),
         OPTIMIZER,
-        HIDDEN_SIZE.at(100),
+        HIDDEN_SIZE.but(default=100),
         HIDDEN_LAYERS,
         DROPOUT,
         WEIGHT_DECAY,

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from fishbook.authoring.demos import BLUE, Axes, Figure, picture
+from fishbook.authoring import BLUE, Axes, Figure, picture
 
 from .. import digits
 from ..recipes import Recipe, Stage

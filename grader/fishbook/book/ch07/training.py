@@ -2,14 +2,12 @@
 
 from typing import Any
 
-import click
+from fishbook.authoring import Run, Setting
 
-from fishbook.authoring.demos import BATCH_SIZE, HIDDEN_SIZE, LEARNING_RATE, STEPS, WEIGHT_INIT_STD, Run, Setting
-
-from ..recipes import optimize
+from ..runs import BATCH_SIZE, HIDDEN_SIZE, LEARNING_RATE, MNIST_AS_IMAGES, STEPS, WEIGHT_INIT_STD, optimize
 from .conv_net import conv_param
 
-FILTERS = Setting("filters", 30, click.IntRange(1, 100), "How many filters the convolution has.")
+FILTERS = Setting("filters", 30, "How many filters the convolution has.", at_least=1, at_most=100)
 
 
 def network(own: Any, settings: Any) -> Any:
@@ -19,16 +17,16 @@ def network(own: Any, settings: Any) -> Any:
 
 run = Run(
     parts=["ch07.SimpleConvNet", "ch06.Adam"],
+    dataset=MNIST_AS_IMAGES,
     settings=[
-        STEPS.at(1200),
-        BATCH_SIZE._replace(type=click.IntRange(1, 1_000)),  # each image of a batch takes about a megabyte
-        LEARNING_RATE.at(0.002),
+        STEPS.but(default=1200),
+        BATCH_SIZE.but(at_most=1_000),  # each image of a batch takes about a megabyte
+        LEARNING_RATE.but(default=0.002),
         FILTERS,
-        HIDDEN_SIZE.at(100),
+        HIDDEN_SIZE.but(default=100),
         WEIGHT_INIT_STD,
     ],
     network=network,
     loop=lambda own, network, data, settings: optimize(own.Adam(settings.learning_rate), network, data, settings),
-    flatten=False,
-    measured_images=2_000,
+    measured=2_000,
 )
