@@ -3,15 +3,17 @@
 import resource
 import shutil
 import tempfile
+import textwrap
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 from timing import CATALOG, command, medians, row
 
 from fishbook import load_mnist
-from fishbook.basics import paths
+from fishbook.authoring import Exercise
+from fishbook.authoring.mistakes import Edit
 from fishbook.book import mnist
-from fishbook.engine import items_of
 from fishbook.engine.diagnose import wrong_answers
 from fishbook.workspace.folder import Workspace
 
@@ -19,7 +21,7 @@ from fishbook.workspace.folder import Workspace
 def workspace(folder: Path, chapters: str | None, solved: str | None = None) -> Path:
     Workspace(folder / "exercises").add(CATALOG.select(chapters))
     for chapter in CATALOG.select(solved) if solved else []:
-        shutil.copy(paths.SOLUTIONS / chapter.file_name, folder / "exercises")
+        shutil.copy(chapter.pack.solutions_folder / chapter.file_name, folder / "exercises")
     return folder
 
 
@@ -61,19 +63,27 @@ def loading(root: Path) -> None:
     row("a warm load_mnist() beside np.load", f"{times['kit']:.3f} s, {ratio:.2f}x", "at most 1.5x", ratio <= 1.5)
 
 
+def edited_answers(exercise: Exercise) -> Iterator[str]:
+    """The reference with each of its one-token mistakes."""
+    exercise.chapter.content("mistakes")
+    for mistake in exercise.mistakes:
+        if isinstance(mistake, Edit):
+            code = wrong_answers.edited_code(exercise, mistake)
+            if mistake.method:  # it takes the place of the class's earlier method of that name
+                code = f"{wrong_answers.reference_code(exercise)}\n\n{textwrap.indent(code, '    ')}"
+            yield code
+
+
 def many_files(root: Path) -> None:
     """200 files of one definition each, drawn from all of chapters 2-5. Every third has a catalogued mistake."""
-    exercises = [e for e in items_of(CATALOG.select("2-5")) if not e.parts]
+    exercises = [exercise for chapter in CATALOG.select("2-5") for exercise in chapter.exercises]
+    wrong = [code for exercise in exercises for code in edited_answers(exercise)]
     (root / "many").mkdir()
     for number in range(200):
-        exercise = exercises[number % len(exercises)]
-        exercise.chapter.content("mistakes")
-        slips = [mistake for mistake in exercise.mistakes if mistake.edits]
-        code = (
-            wrong_answers.reference_code(exercise)
-            if number % 3 != 2
-            else wrong_answers.edited_code(exercise, slips[number % len(slips)])
-        )
+        if number % 3 == 2:
+            code = wrong[number * len(wrong) // 200]
+        else:
+            code = wrong_answers.reference_code(exercises[number % len(exercises)])
         (root / "many" / f"{number:03}.py").write_text(f"from common import *\n\n{code}\n")
     one, all_files = (
         command("fishbook", "check", path, cwd=root, status=s) for path, s in [("many/000.py", 0), ("many", 1)]

@@ -10,6 +10,7 @@ from concurrent.futures import ProcessPoolExecutor
 
 from timing import CATALOG, row
 
+from fishbook.authoring import EndToEnd
 from fishbook.book import digits
 from fishbook.engine import items_of
 from fishbook.engine.judge.verdict import passes
@@ -17,12 +18,12 @@ from fishbook.engine.run.runner import observe
 from fishbook.engine.run.surroundings import one_thread
 
 
-def trial(exercise_id: str, full: bool, seed: int) -> tuple[float, bool, float]:
-    exercise, started = CATALOG.item(exercise_id), time.process_time()
-    (check,) = exercise.checks_for(full)
+def trial(item_id: str, full: bool, seed: int) -> tuple[float, bool, float]:
+    item, started = CATALOG.item(item_id), time.process_time()
+    (check,) = item.checks_for(full)
     with one_thread():
-        seen = observe(exercise, check, seed, lambda part: part.reference)
-    return digits.accuracy(seen.value), passes(exercise, check, seed, seen), time.process_time() - started
+        seen = observe(item, check, seed, lambda part: part.reference)
+    return digits.accuracy(seen.value), passes(item, check, seed, seen), time.process_time() - started
 
 
 if __name__ == "__main__":
@@ -31,9 +32,9 @@ if __name__ == "__main__":
     parser.add_argument("--seeds", type=int, default=50)
     parser.add_argument("--chapters")
     options = parser.parse_args()
-    exercises = items_of(CATALOG.select(options.chapters))
+    items = [item for item in items_of(CATALOG.select(options.chapters)) if isinstance(item, EndToEnd)]
     with ProcessPoolExecutor() as pool:
-        for item in (exercise for exercise in exercises if any(check.full for check in exercise.checks)):
+        for item in items:
             runs = [pool.submit(trial, item.id, options.full, seed) for seed in range(options.seeds)]
             accuracies, passed, seconds = zip(*(run.result() for run in runs), strict=True)
             mean, spread = statistics.mean(accuracies), statistics.stdev(accuracies)

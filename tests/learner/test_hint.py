@@ -7,18 +7,18 @@ import sys
 import pytest
 from kit import CATALOG, fishbook, solve, write_answer
 
-from fishbook.engine.checker import Checker
-from fishbook.engine.judge.known import reference_code
-from fishbook.report import hints
+from fishbook.basics import invocation
+from fishbook.engine import Checker, CodeFiles, run_here
+from fishbook.engine.diagnose.wrong_answers import reference_code
 from fishbook.watch import focus
 from fishbook.workspace.folder import Workspace
 
 
 @pytest.mark.parametrize("chapter", CATALOG.chapters, ids=lambda chapter: chapter.id)
 def test_every_exercise_has_three_hints_and_both_terms(chapter):
-    assert list(hints.entries(chapter)) == [exercise.name for exercise in chapter.items]
-    for name, entry in hints.entries(chapter).items():
-        assert len(entry.hints) == len(set(entry.hints)) == hints.STEPS, name
+    assert list(chapter.hints) == [exercise.name for exercise in chapter.items]
+    for name, entry in chapter.hints.items():
+        assert len(entry.hints) == len(set(entry.hints)) == 3, name
         assert all(hint.isascii() and hint.strip() for hint in entry.hints), name  # for any console
         assert re.search("[\u4e00-\u9fff]", entry.chinese) and not re.search("[\u3040-\u30ff]", entry.chinese), name
         assert entry.chinese.encode("gb2312") and entry.japanese.encode("shift_jis"), name  # in the right script
@@ -34,9 +34,9 @@ def gives_away(exercise, hint):
 
 
 def test_no_hint_is_the_whole_answer():
-    for exercise in (exercise for exercise in CATALOG.items if not exercise.parts):
+    for exercise in CATALOG.exercises:
         assert gives_away(exercise, reference_code(exercise))
-        assert not any(gives_away(exercise, hint) for hint in hints.entry(exercise).hints), exercise
+        assert not any(gives_away(exercise, hint) for hint in exercise.hints.hints), exercise
 
 
 def steps_in(output):
@@ -54,6 +54,12 @@ def test_later_steps_are_asked_for_and_need_no_workspace(tmp_path):
     assert steps_in(fishbook("hint", "softmax", "--step", 2, cwd=tmp_path).stdout) == [1, 2]
     last = fishbook("hint", "ch05.mnist", "--step", 3, cwd=tmp_path).stdout
     assert steps_in(last) == [1, 2, 3] and "--step" not in last
+
+
+def test_from_elsewhere_start_py_shows_the_attempt_in_its_own_workspace(workspace, tmp_path):
+    write_answer(workspace, "ch03.relu", "def relu(x):\n    return x")
+    done = fishbook("hint", "relu", cwd=tmp_path, env={invocation.START: str(workspace / "start.py")})
+    assert done.stdout.startswith("FAILED ch03.relu") and steps_in(done.stdout) == [1]
 
 
 def test_a_mistyped_id_gets_the_near_match(workspace):
@@ -78,10 +84,14 @@ def current(workspace, last_saved=None):
     """The current exercise's id, and those that were run to find it."""
     if last_saved:
         os.utime(next(workspace.glob(f"exercises/{last_saved}*")), (2**32, 2**32))
-    marker, run = Checker(), []
-    probe = marker.prober
-    marker.prober = lambda library, request: run.append(request.exercise) or probe(library, request)
-    found = focus.current_in(Workspace(workspace / "exercises").work(marker))
+    run = []
+
+    def runner(code_files, request):
+        run.append(request.item.id)
+        return run_here(code_files, request)
+
+    checker = Checker(CodeFiles(CATALOG), runner=runner)
+    found = focus.current_in(Workspace(workspace / "exercises").work(checker))
     return found and found.id, set(run)
 
 
@@ -92,7 +102,7 @@ def test_a_new_learner_starts_at_the_beginning(workspace):
 def test_late_in_the_book_nothing_earlier_is_run(workspace):
     solve(workspace, "1-4")
     found, run = current(workspace, last_saved="ch04")
-    assert found == "ch05.MulLayer" and run == {e.id for e in CATALOG.chapter("ch04").exercises if not e.parts}
+    assert found == "ch05.MulLayer" and run == {e.id for e in CATALOG.chapter("ch04").exercises}
 
 
 def test_a_skipped_chapter_comes_last_and_then_nothing(workspace):

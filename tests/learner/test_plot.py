@@ -11,11 +11,11 @@ from kit import CATALOG, fishbook, solve, write_answer
 from matplotlib.text import Text
 
 from fishbook.basics.errors import FishbookError
-from fishbook.demos import gallery
+from fishbook.demos import pictures
 from fishbook.demos.figures import FigureOutput
 from fishbook.workspace.folder import Workspace
 
-PICTURES = [picture for chapter in CATALOG.chapters for picture in gallery.pictures(chapter)]
+PICTURES = [picture for chapter in CATALOG.chapters for picture in pictures.pictures(chapter)]
 NO_SCREEN = {"MPLBACKEND": "agg"}
 
 
@@ -28,14 +28,14 @@ def solved(tmp_path_factory):
 
 
 def drawn(name, work, folder):
-    picture, called = gallery.find(name, work), set()
+    (picture, parts), called = pictures.find(name, work), set()
 
     def call(part, *args, **options):
         called.add(part)
         return getattr(own, part)(*args, **options)
 
     figure = FigureOutput(name, folder).figure(picture.title, picture.caption, picture.size)
-    with picture.own_code(work) as own:
+    with parts.running() as own:
         picture.draw(figure, SimpleNamespace(**{part: partial(call, part) for part in vars(own)}))
     assert all(answer.__module__.startswith("your_code") for answer in vars(own).values())
     assert called == set(vars(own))
@@ -47,7 +47,7 @@ def drawn(name, work, folder):
 def test_every_picture_calls_each_of_its_parts_and_fits_its_page(picture, solved, tmp_path):
     assert picture.title.isascii() and 0 < len(picture.title) <= 41 and picture.caption
     assert [other.name for other in PICTURES].count(picture.name) == 1
-    assert picture.waiting(solved) == []
+    assert pictures.find(picture.name, solved)[1].waiting() == []
     figure = drawn(picture.name, solved, tmp_path)
     FigureOutput(picture.name, tmp_path).present(figure)
     assert (tmp_path / f"{picture.name}.png").read_bytes().startswith(b"\x89PNG")
@@ -103,15 +103,15 @@ def test_an_unsolved_exercise_is_named_even_if_it_is_only_used_indirectly(worksp
 @pytest.mark.parametrize(("typed", "near"), [("activation", "activations"), ("sigmoid", "activations"), ("xr", "xor")])
 def test_a_mistyped_name_gets_the_near_match(typed, near, solved):
     with pytest.raises(FishbookError, match=f"Did you mean {near}"):
-        gallery.find(typed, solved)
+        pictures.find(typed, solved)
 
 
 def test_earlier_chapters_that_are_left_out_are_given_but_have_no_pictures(tmp_path):
     Workspace(tmp_path / "exercises").add(CATALOG.select("4"))
     work = Workspace(tmp_path / "exercises").work()
-    assert [part.id for part in gallery.find("Gradient_Field", work).waiting(work)] == ["ch04.numerical_gradient"]
+    assert [part.id for part in pictures.find("Gradient_Field", work)[1].waiting()] == ["ch04.numerical_gradient"]
     with pytest.raises(FishbookError, match="has no ch02.*--chapters 2"):
-        gallery.find("gates", work)
+        pictures.find("gates", work)
 
 
 def test_a_crash_is_told_from_the_learners_own_line(workspace):
@@ -132,16 +132,16 @@ def test_with_no_screen_it_saves_and_spares_a_file_of_the_same_name(workspace):
 
 def test_only_the_kits_own_pictures_are_replaced(tmp_path):
     for title in ("first", "second"):
-        easel = FigureOutput("name", tmp_path / "图.png")
-        easel.present(figure := easel.figure(title, "", (2, 2)))
+        output = FigureOutput("name", tmp_path / "图.png")
+        output.present(figure := output.figure(title, "", (2, 2)))
     figure.savefig(tmp_path / "mine.png")
-    for name, complaint in [("mine.png", "did not make it"), ("ch01.py", "ends in .png"), ("no/a.png", "no folder")]:
-        with pytest.raises(FishbookError, match=complaint):
+    for name, reason in [("mine.png", "did not make it"), ("ch01.py", "ends in .png"), ("no/a.png", "no folder")]:
+        with pytest.raises(FishbookError, match=reason):
             FigureOutput("name", tmp_path / name)
     assert sorted(path.name for path in tmp_path.iterdir()) == ["mine.png", "图.png"]
 
 
-def test_the_tour_does_not_wait_for_the_studio(tmp_path):
+def test_the_help_does_not_wait_for_the_demos(tmp_path):
     imported = fishbook("plot", "--help", cwd=tmp_path, env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
     assert "click" in imported and "matplotlib" not in imported and "fishbook.demos" not in imported
 

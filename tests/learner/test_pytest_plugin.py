@@ -94,6 +94,14 @@ def test_xdist_gives_the_same_report(workspace):
     assert "13 passed, 1 failed, 30 to do" in run_pytest(workspace, "-n", "1").stdout
 
 
+def test_stray_files_in_a_workspace_change_nothing(workspace):
+    before = run_pytest(workspace, "exercises")
+    for name in ("ch03_notes.py", "ch09_ideas.py", "scratch.py", "notes.txt"):
+        (workspace / "exercises" / name).write_text("raise SystemExit(")
+    after = run_pytest(workspace, "exercises")
+    assert (after.returncode, after.stdout, after.stderr) == (1, before.stdout, "")
+
+
 def test_naming_a_file_does_not_run_its_script(workspace):
     path = workspace / "exercises" / "ch02_perceptron.py"
     path.write_text(path.read_text() + "open('ran', 'w')\n")

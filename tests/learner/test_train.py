@@ -3,17 +3,16 @@ import re
 import signal
 import subprocess
 import sys
-from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from kit import CATALOG, fishbook, solution, solve, write_answer
 
-from fishbook.basics.errors import FishbookError
-from fishbook.demos import runs, trainer
+from fishbook.authoring import Data, FishbookError
+from fishbook.demos import runs, settings, trainer
 from fishbook.demos.progress import Progress
-from fishbook.demos.watched import Watched
+from fishbook.demos.recording import RecordingNetwork
 from fishbook.workspace.folder import Workspace
 
 ENV = {"MPLBACKEND": "agg"}
@@ -45,7 +44,7 @@ def table(output):
     return [[float(cell.replace(",", "")) for cell in row] for row in rows]
 
 
-@pytest.mark.parametrize("chapter", runs.runs(), ids=lambda chapter: chapter.id)
+@pytest.mark.parametrize("chapter", runs.runs(CATALOG), ids=lambda chapter: chapter.id)
 def test_every_run_trains_and_draws_its_curves(chapter, tmp_path):
     Workspace(tmp_path / "exercises").add(CATALOG.chapters)
     solve(tmp_path, None)
@@ -66,13 +65,15 @@ def test_it_learns_with_the_learners_own_loop_and_keeps_earlier_curves(solved):
     assert "It began: mine" in done.stdout and "train-ch05-2.png" in done.stdout
 
 
-def test_accuracy_in_batches_equals_accuracy_at_once():
+@pytest.mark.parametrize("tests", [130, 257])
+def test_accuracy_in_batches_equals_accuracy_at_once(tests):
     rng = np.random.default_rng(0)
     network = CATALOG.item("ch05.TwoLayerNet").reference(4, 5, 3, 1.0)
-    data = [rng.normal(size=(257, 4)), rng.integers(3, size=257), rng.normal(size=(130, 4)), rng.integers(3, size=130)]
-    watched = Watched(network, data, Progress(1, 1), 60_000, numerical=False)
+    x, t = rng.normal(size=(257 + tests, 4)), np.eye(3)[rng.integers(3, size=257 + tests)]
+    data = [x[:257], t[:257], x[257:], t[257:]]
+    recording = RecordingNetwork(network, Data(*data), Progress(1), None, numerical=False)
     for x, t in (data[:2], data[2:], (data[0][:111], data[1][:111])):
-        assert watched.accuracy(x, t) == pytest.approx(network.accuracy(x, t))
+        assert recording.accuracy(x, t) == pytest.approx(network.accuracy(x, t))
 
 
 def test_a_run_may_bring_its_own_loop_and_take_images(solved):
@@ -90,8 +91,9 @@ def test_a_run_may_bring_its_own_loop_and_take_images(solved):
 
     work = Workspace.around(solved).work()
     chapter, run = runs.choose("4", work)
-    run = replace(run, network=lambda own, settings: network, loop=loop, flatten=False, measured_images=1000)
-    assert trainer.train(work, chapter, run, run.chosen({}, chapter), 0, False, solved / "curves.png") == 0
+    images = runs.runs(CATALOG)[CATALOG.chapter("ch07")].dataset
+    run = run._replace(network=lambda own, settings: network, loop=loop, dataset=images, measured=1000)
+    assert trainer.train(work, chapter, run, settings.chosen({}, chapter, run), 0, False, solved / "curves.png") == 0
     assert seen == [(100, 1, 28, 28)] * 110
 
 
@@ -106,7 +108,7 @@ def test_with_no_chapter_it_takes_the_latest_that_is_ready(workspace):
 
 
 @pytest.mark.parametrize(
-    ("name", "text", "complaint"),
+    ("name", "text", "reason"),
     [
         ("steps", "0", "--steps: 0 is not in the range"),
         ("batch_size", "many", "--batch-size: 'many' is not a valid integer"),
@@ -115,10 +117,10 @@ def test_with_no_chapter_it_takes_the_latest_that_is_ready(workspace):
         ("dropout", "0.5", "ch04 has no --dropout. It has --steps"),
     ],
 )
-def test_a_bad_setting_is_named(name, text, complaint):
+def test_a_bad_setting_is_named(name, text, reason):
     chapter = CATALOG.chapter("ch04")
-    with pytest.raises(FishbookError, match=complaint):
-        runs.runs()[chapter].chosen({name: text}, chapter)
+    with pytest.raises(FishbookError, match=reason):
+        settings.chosen({name: text}, chapter, runs.runs(CATALOG)[chapter])
 
 
 def test_a_run_that_diverges_says_so(solved):

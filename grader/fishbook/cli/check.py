@@ -69,7 +69,7 @@ def _check(launcher: LocalLauncher, paths: tuple[Path, ...], only: tuple[str, ..
     return found.all_passed
 
 
-def _stopped(at: object) -> Words:
+def _stopped(at: str | None) -> Words:
     if at is None:
         return "Stopped. The exercises were not checked."
-    return say("Stopped. {id} and the exercises after it were not checked.", id=str(at))
+    return say("Stopped. {id} and the exercises after it were not checked.", id=at)
