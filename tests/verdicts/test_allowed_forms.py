@@ -62,4 +62,4 @@ def test_the_two_forms_of_dropout_cannot_be_mixed():
     result = mark_as(CATALOG.item("ch06.Dropout"), code("ch06.Dropout", INVERTED[1:]))
     (failed,) = [check for check in result.checks if not check.passed]
     assert failed.mistake == "Dropout-scaled-twice"
-    assert failed.evidence[-1] == "forward(<shape (6, 2, 10)>, False)"
+    assert str(failed.evidence[-1]) == "forward(<shape (6, 2, 10)>, False)"

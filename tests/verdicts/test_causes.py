@@ -35,7 +35,7 @@ CASES = [
     (relu("return 3 * np.maximum(x, 0)"), "constant-factor", "3 times too large"),
     (relu("return np.maximum(x, 0) / 2"), "factor-two", "2 times too small"),
     (relu("return np.maximum(x, 0) * 1e-8"), "factor-h-squared", "h squared"),
-    (edited("ch05.Affine", "return (dout", "return 1 / len(dout) * (dout"), "factor-batch-size", "batch size"),
+    (edited("ch05.Affine", "return dout", "return 1 / len(dout) * dout"), "factor-batch-size", "batch size"),
     (edited("ch05.Affine", "self.x.T @ dout", "dout.T @ self.x"), "transposed", "dW is transposed"),
     (edited("ch05.shopping", "dorange_num, dtax)", "dtax, dorange_num)"), "pair-swapped", "3 and 4"),
     (edited("ch05.Affine", "axis=0", "axis=0, keepdims=True"), "shape-only-broadcasts", "(1, 3)"),
@@ -101,8 +101,12 @@ CASES = [
     ),
     # Wrong in only one of the forms that the docstring names.
     (edited("ch04.cross_entropy_error", "1e-7))", "1e-7 * (len(y) == 1)))"), "no-guard", ""),
-    (edited("ch04.cross_entropy_error", "np.size(t) != y.size", "t.shape[-1] != y.shape[-1]"), "one-hot-only", ""),
-    (edited("ch04.numerical_gradient", 'x.dtype.kind != "f"', "x.ndim == 2"), "matrix-not-in-place", ""),
+    (edited("ch04.cross_entropy_error", "t.size != y.size", "t.shape[-1] != y.shape[-1]"), "one-hot-only", ""),
+    (
+        edited("ch04.numerical_gradient", "h = 1e-4\n", "h = 1e-4\n    x = x.copy() if x.ndim == 2 else x\n"),
+        "matrix-not-in-place",
+        "",
+    ),
     (gate("XOR", "return int(bool(x1) ^ bool(x2))"), "not-from-perceptrons", ""),
     # What the rules name.
     (gate("AND", "return x1 and x2"), "not-a-perceptron", "perceptron"),
@@ -225,4 +229,4 @@ def test_settings_and_seeds_do_not_outlast_their_check():
 )
 def test_a_note_costs_nothing(answer, words):
     result = mark_as(CATALOG.item(answer[0]), answer[1])
-    assert (result.share, [words in note for note in result.notes]) == (1, [True])
+    assert (result.share, [words in str(note) for note in result.notes]) == (1, [True])

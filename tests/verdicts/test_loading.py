@@ -118,7 +118,7 @@ def test_an_answer_may_need_one_of_the_learners_helpers_though_another_is_wrong(
 def test_a_mistyped_variable_is_traced_to_the_script(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     code = "def main():\n    open('ran', 'w')\na = main()\ndef relu(x):\n    return np.maximum(a, 0)"
-    assert "The parameter `x` is never used" in marked(code)["ch03.relu"].checks[0].cause.message
+    assert "The parameter `x` is never used" in str(marked(code)["ch03.relu"].checks[0].cause)
     assert list(tmp_path.iterdir()) == []
 
 

@@ -13,11 +13,7 @@ class Cause(NamedTuple):
 
     @property
     def lines(self) -> list[Words | Place]:
-        return [
-            self.message,
-            *([self.place] if self.place and str(self.place.code) not in str(self.message).partition("\n")[2] else []),
-            *self.details,
-        ]  # TEMPORARY: the `and`
+        return [self.message, self.place, *self.details] if self.place else [self.message, *self.details]
 
     def __str__(self) -> str:
         return "\n".join(map(render, self.lines))

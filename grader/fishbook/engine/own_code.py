@@ -5,8 +5,9 @@ from contextlib import contextmanager
 from types import SimpleNamespace
 from typing import NamedTuple
 
-from fishbook.authoring import Exercise, FishbookError
+from fishbook.authoring import Exercise, FishbookError, say
 from fishbook.engine.load.script import is_stop
+from fishbook.engine.run.inspection import facts_of
 from fishbook.engine.run.runner import run_in_full
 from fishbook.engine.run.surroundings import Console, Surroundings, guarded
 from fishbook.engine.work import Work
@@ -35,4 +36,8 @@ def running_own_code(work: Work, parts: Sequence[Exercise], seed: int = 0) -> It
             raise
         from fishbook.engine.diagnose.crashes import explain
 
-        raise FishbookError(str(explain(error, latest).cause).replace("\n", "\n  ")) from error
+        cause = explain(facts_of(error, latest), request, work.checker.code_files).cause
+        told = cause.message
+        for line in cause.lines[1:]:
+            told = say("{above}\n  {line}", above=told, line=line)
+        raise FishbookError(told) from error

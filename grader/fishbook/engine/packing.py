@@ -29,16 +29,14 @@ def unpack_result(data: dict[str, Any], catalog: Catalog) -> Result:
 
 
 def _pack_check(check: CheckResult) -> list[Any]:
-    cause = check.cause
-    lines = cause and [cause.name, words.to_json(cause.message), cause.place and words.to_json(cause.place)]
-    details = [words.to_json(detail) for detail in cause.details] if cause else []
-    return [check.id, words.to_json(check.sentence), lines, details, check.evidence, check.output]
+    cause = check.cause and [check.cause.name, check.cause.message, check.cause.place, *check.cause.details]
+    lists: list[Any] = [[check.id, check.sentence, check.output], check.evidence, cause or []]
+    return [list(map(words.to_json, values)) for values in lists]
 
 
 def _unpack_check(data: list[Any]) -> CheckResult:
-    id, sentence, lines, details, evidence, output = data
-    cause = None
-    if lines:
-        name, message, place = map(words.from_json, lines)
-        cause = Cause(name, message, place, tuple(map(words.from_json, details)))
-    return CheckResult(id, words.from_json(sentence), cause, evidence, output)
+    (id, sentence, output), evidence, cause = (list(map(words.from_json, values)) for values in data)
+    if not cause:
+        return CheckResult(id, sentence, None, evidence, output)
+    name, message, place, *details = cause
+    return CheckResult(id, sentence, Cause(name, message, place, tuple(details)), evidence, output)

@@ -17,7 +17,7 @@ class CheckResult:
     id: str
     sentence: Words
     cause: Cause | None = None  # None if it passed
-    evidence: list[str] = field(default_factory=list)  # the calls, and the result beside the expected one
+    evidence: list[Words] = field(default_factory=list)  # the calls, and the result beside the expected one
     output: str = ""  # what the code printed
     exception: BaseException | None = None  # for --pdb
 
@@ -36,7 +36,7 @@ class CheckResult:
             "status": "passed" if self.passed else "failed",
             "mistake": self.mistake,
             "message": str(self.cause or ""),
-            "evidence": self.evidence,
+            "evidence": list(map(str, self.evidence)),
             "output": self.output,
         }
 

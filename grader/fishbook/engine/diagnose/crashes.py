@@ -1,148 +1,141 @@
-"""Explain an exception from its kind and the learner's own line."""
+"""Explain a crash, from its facts and the text of the code."""
 
-import inspect
-import itertools
-import traceback
-from types import FrameType
+import ast
+from typing import NamedTuple
 
-from fishbook.authoring import Cause, Exercise
-from fishbook.engine.diagnose import names, operands, signatures
+from fishbook.authoring import Cause, Exercise, say
+from fishbook.engine.diagnose.crash_site import CrashSite
 from fishbook.engine.diagnose.error_texts import in_plain_words
+from fishbook.engine.diagnose.names import explain_name
+from fishbook.engine.diagnose.signatures import explain_call
 from fishbook.engine.diagnose.syntax import explain_syntax
 from fishbook.engine.diagnose.variables import explain_variable
-from fishbook.engine.load.clock import OutOfTime
-from fishbook.engine.load.imports import Borrowed
-from fishbook.engine.load.namespace import Module, Scope, Unbound
-from fishbook.engine.load.script import TooSlow
-from fishbook.engine.run.frames import is_learners, learner_frames, place, quote, source_of
-from fishbook.engine.run.observation import Crash
-from fishbook.engine.run.subject import CannotCall
-from fishbook.engine.run.surroundings import AskedForInput
+from fishbook.engine.load.files import CodeFiles
+from fishbook.engine.run.facts import Crash
+from fishbook.engine.run.observation import Stop
+from fishbook.engine.run.request import Request
 
-MISSING = Scope.__missing__.__code__
-TOO_SLOW = (
-    "Your code ran out of time, and was stopped here. It does far more work than it needs to, such as a Python loop "
-    "over every weight, or it waits."
-)
+STOP_NAMES = {"time": "endless-loop", "memory": "out-of-memory", "exit": "calls-exit"}
 
 
-def explain(error: BaseException, exercise: Exercise) -> Crash:
-    said = f"{type(error).__name__}: {_words(error)}"
-    frames = learner_frames(error.__traceback__)
-    if isinstance(error, SyntaxError) and (module := _module_being_loaded(error)):
-        where = module.source.place(str(error.filename), error.lineno or 1)
-        return Crash(explain_syntax(error, module.source)._replace(place=where), said)
-    if isinstance(error, CannotCall):
-        return Crash(signatures.explain_call(error, exercise), said)
-    if isinstance(error, Unbound):
-        return Crash(Cause("not-defined", f"The statement that should define {exercise.name} does not."), said)
-    if isinstance(error, Borrowed):
-        return Crash(_with_line(_borrowed(error), frames), said)
-    if not frames:
-        unusable = Cause(None, f"The kit could not use what your code gave it ({said}).")
-        return Crash(_accident(error, None) or unusable, said, is_certain=False, in_check=True)
-
-    if from_script := _script_variable(error, frames):
-        return Crash(from_script, said)
-    if isinstance(error, OutOfTime | RecursionError):
-        return Crash(_without_end(error, frames, exercise), said)
-    frame, line = frames[-1]
-    # Inside a stand-in, a missing name is no typo: the learner called it wrongly, or too early.
-    in_stand_in = _frames(error)[-1].f_globals.get("__name__", "").startswith("fishbook.solutions")
-    cause = _script_in_class(frames, error) or _accident(error, frame)
-    if not cause and isinstance(error, NameError) and error.name and not isinstance(error, UnboundLocalError):
-        cause = explain_variable(error.name, frame)
-    if cause := cause or (None if in_stand_in else names.explain_name(error, frame)):
-        return Crash(_with_line(cause, frames), said)
-    values = operands.on_line(frame, line)
-    cause = operands.explain_none(values, frame, said, in_stand_in) or in_plain_words(said, in_stand_in)
-    if "broadcast" in said and operands.wants_matrix_product(values, quote(frame, line)):
-        cause = Cause(cause.name, f"{cause.message} * works element by element. Should this be a matrix product?")
-    details = [cause.message, quote(frame, line), said, operands.shapes(values)]
-    return Crash(Cause(cause.name, "\n".join(filter(None, details)), place(frame, line)), said, is_certain=False)
+class Explanation(NamedTuple):
+    cause: Cause
+    is_certain: bool = True  # False if a mistake further up could have led to it
+    in_check: bool = False  # True if the check itself could not use what was returned
 
 
-def _borrowed(error: Borrowed) -> Cause:
-    return Cause("calls-the-reference", f"This takes the kit's own answer to {error}. Write yours here.")
+def explain(crash: Crash | Stop, request: Request, code_files: CodeFiles) -> Explanation:
+    if isinstance(crash, Stop):
+        return Explanation(Cause(STOP_NAMES.get(crash.kind, "python-crashed"), crash.words))
+    site = CrashSite(crash, request, code_files)
+    line = crash.frames[-1].place if crash.frames else None
+    for find_cause in [*ANYWHERE, *IN_THEIR_CODE] if line else ANYWHERE:
+        if cause := find_cause(site):
+            return Explanation(cause._replace(place=cause.place or line))
+    if line:
+        return Explanation(in_plain_words(crash), is_certain=False)
+    unusable = Cause(None, say("The kit could not use what your code gave it ({error}).", error=crash.error))
+    return Explanation(_accident(site) or unusable, is_certain=False, in_check=True)
 
 
-def _with_line(cause: Cause, frames: list[tuple[FrameType, int]]) -> Cause:
-    if not frames:
-        return cause
-    return Cause(cause.name, f"{cause.message}\n{quote(*frames[-1])}", place(*frames[-1]))
-
-
-def _without_end(error: BaseException, frames: list[tuple[FrameType, int]], exercise: Exercise) -> Cause:
-    """The end can come in any helper. The loop, or the call that comes round again, is the place to look."""
-    if isinstance(error, RecursionError):
-        called = {f"{frame.f_code.co_name}(" for frame, _ in frames[len(frames) // 2 : -10]}
-        again = max(frames[-20:], key=lambda entry: any(name in quote(*entry) for name in called))
-        line = quote(*again)
-        advice = " With `self.` in front, that is this method itself." * any(f"self.{name}" in line for name in called)
-        return Cause("endless-recursion", f"A function calls itself without end.{advice}\n{line}", place(*again))
-    if loops := [entry for entry in frames if operands.is_in_while(*entry) and isinstance(exercise, Exercise)]:
-        message = "Your code ran out of time, and was stopped here. What ends this loop?"
-        return Cause("endless-loop", f"{message}\n{quote(*loops[-1])}", place(*loops[-1]))
-    slowest = frames[0 if isinstance(exercise, Exercise) else -1]
-    return Cause("too-slow", f"{TOO_SLOW}\n{quote(*slowest)}", place(*slowest))
-
-
-def _accident(error: BaseException, frame: FrameType | None) -> Cause | None:
-    match error:
-        case MemoryError():
-            return Cause("out-of-memory", "Your code asked for far more memory than it needs. Check the sizes here.")
-        case SystemExit():
-            return Cause("calls-exit", "Your code calls exit(), which ends the program. A function ends with return.")
-        case AskedForInput():
-            return Cause("asks-for-input", "Your code waits for input(). Take the values from the arguments instead.")
-        case TooSlow():
-            message = f"This needs a value from a line of the script that was stopped after {error} seconds."
-            return Cause("too-slow", message)
-        case ImportError():
-            return Cause("import-not-found", f"This line needs an import that failed: {_words(error)}")
-        case NotImplementedError() if frame:
-            return Cause(
-                "not-written-yet",
-                f"{frame.f_code.co_qualname} still has the stub's `raise` line. Replace that line with your code.",
-            )
+def _no_answer(site: CrashSite) -> Cause | None:
+    match site.crash.kind:
+        case "Unbound":
+            return Cause("not-defined", say("The statement that should define {name} does not.", name=site.item.name))
+        case "Borrowed":
+            message = say("This takes the kit's own answer to {id}. Write yours here.", id=site.crash.text)
+            return Cause("calls-the-reference", message)
     return None
 
 
-def _script_variable(error: BaseException, frames: list[tuple[FrameType, int]]) -> Cause | None:
+def _script_variable(site: CrashSite) -> Cause | None:
     """A mistyped variable is often one of the script's. Whatever went wrong in working that out is not the cause."""
-    for caller, callee in itertools.pairwise(_frames(error)):
-        if is_learners(caller) and caller.f_code.co_flags & inspect.CO_NEWLOCALS and callee.f_code is MISSING:
-            name, source = callee.f_locals["name"], source_of(caller)
-            if source.is_variable(name) and not isinstance(error, SyntaxError):
-                message = (
-                    f"`{name}` is no variable of this function. It belongs to the script around it, "
-                    "where the line that sets it fails or takes too long."
-                )
-                line = dict(frames)[caller]
-                return Cause("script-variable", f"{message}\n{quote(caller, line)}", place(caller, line))
-    return None
-
-
-def _script_in_class(frames: list[tuple[FrameType, int]], error: BaseException) -> Cause | None:
-    for frame, _ in frames:
-        is_class_body = not frame.f_code.co_flags & inspect.CO_NEWLOCALS and frame.f_code.co_name != "<module>"
-        if is_class_body and any(map(inspect.isfunction, frame.f_locals.values())):
-            return Cause(
-                "script-inside-class",
-                f"Some lines are indented into class {frame.f_code.co_name} but are in none of its methods, so they "
-                f"run before the class exists ({type(error).__name__}). Check the indent here.",
+    for name, place in site.crash.lookups:
+        if site.source_at(place).is_variable(name) and site.crash.kind != "SyntaxError":
+            message = say(
+                "`{name}` is no variable of this function. It belongs to the script around it, "
+                "where the line that sets it fails or takes too long.",
+                name=name,
             )
+            return Cause("script-variable", message, place)
     return None
 
 
-def _module_being_loaded(error: SyntaxError) -> Module | None:
-    modules = [frame.f_locals.get("self") for frame in _frames(error)]
-    return next((m for m in reversed(modules) if isinstance(m, Module) and error.filename in m.source.cells), None)
+def _endless_recursion(site: CrashSite) -> Cause | None:
+    """The end can come in any helper. The call that comes round again is the place to look."""
+    if site.crash.kind != "RecursionError":
+        return None
+    frames = site.crash.frames
+    calls = {f"{frame.name}(" for frame in frames[len(frames) // 2 : -10]}
+    again = max((frame.place for frame in frames[-20:]), key=lambda place: any(call in place.code for call in calls))
+    if any(f"self.{call}" in again.code for call in calls):
+        message = "A function calls itself without end. With `self.` in front, that is this method itself."
+        return Cause("endless-recursion", message, again)
+    return Cause("endless-recursion", "A function calls itself without end.", again)
 
 
-def _frames(error: BaseException) -> list[FrameType]:
-    return [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+def _out_of_time(site: CrashSite) -> Cause | None:
+    if not site.crash.timed_out:
+        return None
+    places = [frame.place for frame in site.crash.frames]
+    is_exercise = isinstance(site.item, Exercise)  # a training run may use up its time in a loop that would end
+    loops = [place for place in places if any(isinstance(node, ast.While) for node in site.statements_around(place))]
+    if loops and is_exercise:
+        return Cause("endless-loop", "Your code ran out of time, and was stopped here. What ends this loop?", loops[-1])
+    message = (
+        "Your code ran out of time, and was stopped here. It does far more work than it needs to, such as a Python "
+        "loop over every weight, or it waits."
+    )
+    return Cause("too-slow", message, places[0] if is_exercise else places[-1])
 
 
-def _words(error: BaseException) -> str:
-    return "".join(traceback.format_exception_only(error)).partition(": ")[2].partition("\n")[0].strip()[:300]
+def _script_in_class(site: CrashSite) -> Cause | None:
+    for frame in site.crash.frames:
+        if frame.is_beside_methods:
+            message = say(
+                "Some lines are indented into class {name} but are in none of its methods, so they run before the "
+                "class exists ({error}). Check the indent here.",
+                name=frame.name,
+                error=site.crash.type_name,
+            )
+            return Cause("script-inside-class", message)
+    return None
+
+
+def _accident(site: CrashSite) -> Cause | None:
+    crash = site.crash
+    match crash.kind:
+        case "MemoryError":
+            return Cause("out-of-memory", "Your code asked for far more memory than it needs. Check the sizes here.")
+        case "SystemExit":
+            return Cause("calls-exit", "Your code calls exit(), which ends the program. A function ends with return.")
+        case "AskedForInput":
+            return Cause("asks-for-input", "Your code waits for input(). Take the values from the arguments instead.")
+        case "TooSlow":
+            message = say(
+                "This needs a value from a line of the script that was stopped after {seconds} seconds.",
+                seconds=crash.text,
+            )
+            return Cause("too-slow", message)
+        case "ImportError":
+            return Cause("import-not-found", say("This line needs an import that failed: {error}", error=crash.text))
+        case "NotImplementedError" if crash.frames:
+            message = say(
+                "{function} still has the stub's `raise` line. Replace that line with your code.",
+                function=crash.frames[-1].function,
+            )
+            return Cause("not-written-yet", message)
+    return None
+
+
+# The causes that are certain, in the order that they are looked for. The second list needs a frame of the learner's.
+ANYWHERE = [explain_syntax, explain_call, _no_answer]
+IN_THEIR_CODE = [
+    _script_variable,
+    _endless_recursion,
+    _out_of_time,
+    _script_in_class,
+    _accident,
+    explain_variable,
+    explain_name,
+]

@@ -1,8 +1,11 @@
 """The errors of Python and NumPy that beginners meet most, in plain words."""
 
+import itertools
 import re
 
-from fishbook.authoring import Cause
+from fishbook.authoring import Cause, listed, say
+from fishbook.engine.diagnose.names import missing_attribute
+from fishbook.engine.run.facts import Crash
 
 # What Python or NumPy said, the name of the cause, and the same in plain words.
 ERROR_TEXTS = [
@@ -86,12 +89,45 @@ ERROR_TEXTS = [
 ]
 
 
-def in_plain_words(said: str, in_stand_in: bool) -> Cause:
-    known = (Cause(name, message) for pattern, name, message in ERROR_TEXTS if re.search(pattern, said))
+def in_plain_words(crash: Crash) -> Cause:
+    """With the learner's line, the error itself, and the shapes on that line."""
+    cause = _none_for_a_value(crash) or _from_text(crash)
+    if cause.name == "shapes-do-not-fit" and _wants_matrix_product(crash):
+        message = "The shapes do not fit together. * works element by element. Should this be a matrix product?"
+        cause = cause._replace(message=message)
+    details = [say("{type}: {error}", type=crash.type_name, error=crash.text)]
+    arrays = [(operand.code, tuple(operand.shape)) for operand in crash.operands if operand.shape is not None]
+    if shapes := [say("{code} has shape {shape}", code=code, shape=str(shape)) for code, shape in arrays]:
+        details.append(say("{shapes}", shapes=listed(shapes)))
+    return cause._replace(place=crash.frames[-1].place, details=tuple(details))
+
+
+def _none_for_a_value(crash: Crash) -> Cause | None:
+    empty = [operand.code for operand in crash.operands if operand.is_none]
+    if "NoneType" not in crash.text and not (empty and crash.in_stand_in):
+        return None
+    for owner, _, name in (code.partition(".") for code in empty):
+        if crash.instance and owner == "self" and name.isidentifier():
+            return missing_attribute(name, crash.instance)
+    if empty:
+        message = say("`{code}` is None. Does it come from a function that has no `return`?", code=empty[0])
+        return Cause("value-is-none", message)
+    return Cause("value-is-none", "A value here is None. Does it come from a function that has no `return`?")
+
+
+def _from_text(crash: Crash) -> Cause:
+    known = (Cause(name, message) for pattern, name, message in ERROR_TEXTS if re.search(pattern, crash.error))
     cause = next(known, Cause(None, "Your code stopped with an error."))
-    if not in_stand_in or cause.name == "shapes-do-not-fit":
+    if not crash.in_stand_in or cause.name == "shapes-do-not-fit":
         return cause
     # The error is about a line of the kit's helper, so only what was handed to it can be wrong.
     if cause.name == "not-a-function":
         return Cause("value-for-function", "The helper that is called here needs a function f, but was given a value.")
     return Cause("unfit-arguments", "The helper that is called here cannot use what it is given. Check each argument.")
+
+
+def _wants_matrix_product(crash: Crash) -> bool:
+    line = crash.frames[-1].place.code
+    shapes = [operand.shape for operand in crash.operands if operand.shape]
+    fit = any(len(right) == 2 and left[-1] == right[0] for left, right in itertools.permutations(shapes, 2))
+    return fit and "broadcast" in crash.text and "*" in line and not re.search(r"@|dot|matmul|\*\*", line)

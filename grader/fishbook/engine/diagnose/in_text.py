@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cache, lru_cache
 from typing import Any
 
-from fishbook.authoring import Cause, Exercise, Mistake
+from fishbook.authoring import Cause, Exercise, Mistake, Words, listed, say
 from fishbook.authoring.mistakes import WrongCode
 from fishbook.engine.diagnose.names import nearest
 from fishbook.engine.load.source import Definition
@@ -35,6 +35,7 @@ class Text:
 
     def fault(self) -> Cause | None:
         """Something that is wrong in any program."""
+        message: Words
         for function in self.functions.values():
             if gaps := _gaps(function):
                 return self._at(
@@ -52,7 +53,10 @@ class Text:
                         message = "This makes one dict or list with several names. Each needs one of its own."
                         return self._at(node, "one-object-two-names", message)
                     case ast.FunctionDef(function.name) if node is not function:
-                        message = f"This `def {function.name}` is inside another one. Keep just one of the two lines."
+                        message = say(
+                            "This `def {name}` is inside another one. Keep just one of the two lines.",
+                            name=function.name,
+                        )
                         return self._at(node, "defined-twice", message)
             for line, after in itertools.pairwise(function.body):
                 if isinstance(line, ast.Return) and isinstance(after, ast.Assign):
@@ -66,11 +70,16 @@ class Text:
             read = {node.id for node in names if not isinstance(node.ctx, ast.Store)}
             for parameter, expected in zip(_parameters(function), self._expected(name), strict=False):
                 if parameter not in read and expected.default is expected.empty:
-                    message = f"The parameter `{parameter}` is never used. Does another name stand in its place?"
+                    message = say(
+                        "The parameter `{name}` is never used. Does another name stand in its place?", name=parameter
+                    )
                     return self._at(function, "unused-parameter", message)
             for node in names:
                 if self.definition.source.is_variable(node.id) and node.id not in _own_names(function):
-                    message = f"`{node.id}` is no variable of this function, so it is taken from the script around it."
+                    message = say(
+                        "`{name}` is no variable of this function, so it is taken from the script around it.",
+                        name=node.id,
+                    )
                     return self._at(node, "script-variable", message)
             worked_out = (
                 n for n in _nodes(function) if isinstance(n, ast.Assign) and not isinstance(n.value, ast.Constant)
@@ -78,7 +87,7 @@ class Text:
             assigned = {inner for node in worked_out for inner in _nodes(node)}
             for node in names:
                 if node in assigned and node.id not in read and not node.id.startswith("_"):
-                    message = f"`{node.id}` gets a value here, but is never used. Where should it be?"
+                    message = say("`{name}` gets a value here, but is never used. Where should it be?", name=node.id)
                     return self._at(node, "unused-value", message)
         return None
 
@@ -91,7 +100,11 @@ class Text:
             spare = (place for place, parameter in enumerate(lowered) if parameter not in map(str.lower, yours))
             places = [lowered.index(mine.lower()) if mine.lower() in lowered else next(spare) for mine in yours]
             if places != sorted(places) == list(range(len(expected))):
-                message = f"The parameters are ({', '.join(yours)}), but the order should be ({', '.join(expected)})."
+                message = say(
+                    "The parameters are ({yours}), but the order should be ({expected}).",
+                    yours=listed(yours),
+                    expected=listed(expected),
+                )
                 yield WrongCode(self._at(function, "argument-order", message), _reordered(self.exercise, name, places))
 
     def _expected(self, name: str) -> list[inspect.Parameter]:
@@ -99,9 +112,8 @@ class Text:
         function = reference if name == self.exercise.name else getattr(reference, name, None)
         return _signature(function) if function else []
 
-    def _at(self, node: ast.stmt | ast.expr, name: str, message: str) -> Cause:
-        source, filename = self.definition.source, self.definition.statement.filename
-        return Cause(name, f"{message}\n{source.quote(filename, node.lineno)}", source.place(filename, node.lineno))
+    def _at(self, node: ast.stmt | ast.expr, name: str, message: Words) -> Cause:
+        return Cause(name, message, self.definition.source.place(self.definition.statement.filename, node.lineno))
 
 
 @lru_cache(maxsize=200)
@@ -157,7 +169,9 @@ def _attribute_never_set(nodes: list[ast.AST]) -> Cause | None:
     variables = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
     for name in sorted((read - written) & {getattr(node, "attr", "") for node in blanks}):
         if near := nearest(name, written - read):
-            return Cause("misspelt-attribute", f"`self.{near}` is set, but `self.{name}` is read, and is still None.")
+            message = say("`self.{near}` is set, but `self.{name}` is read, and is still None.", near=near, name=name)
+            return Cause("misspelt-attribute", message)
         if name in variables:
-            return Cause("missing-self", f"`{name}` is set as a plain variable, so `self.{name}` is still None.")
+            message = say("`{name}` is set as a plain variable, so `self.{name}` is still None.", name=name)
+            return Cause("missing-self", message)
     return None

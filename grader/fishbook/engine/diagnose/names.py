@@ -4,16 +4,15 @@ import ast
 import re
 from collections.abc import Iterable
 from difflib import get_close_matches
-from types import FrameType
-from typing import Any
 
 import numpy as np
 
-from fishbook.authoring import Cause
-from fishbook.engine.diagnose import operands
-from fishbook.engine.load.namespace import MODULE_NAME
-from fishbook.engine.run.frames import quote, source_of
+from fishbook.authoring import Cause, listed, say
+from fishbook.engine.diagnose.crash_site import CrashSite
+from fishbook.engine.run.facts import Crash, Members
+from fishbook.engine.run.inspection import members_of
 
+LONGEST_NAME = 60  # comparing two names takes time with the square of their length, or more
 REMOVED_FROM_NUMPY = {
     **{name: name for name in ("int", "float", "bool", "object", "str", "complex")},
     **dict.fromkeys(("Inf", "Infinity", "infty", "PINF"), "np.inf"),
@@ -26,119 +25,134 @@ REMOVED_FROM_NUMPY = {
     "asfarray": "np.asarray(x, dtype=float)",
     "asscalar": "x.item()",
     "mat": "np.array",
-    "math": "the module math",
+    "math": "math",
 }
 
 
 def nearest(name: str, candidates: Iterable[str], cutoff: float = 0.66) -> str | None:
     """The closest in spelling. Of those that differ only in case, one that starts as `name` does."""
-    ordered = sorted(set(candidates) - {name}, key=lambda candidate: (candidate[0] == name[0], candidate))
+    if len(name) > LONGEST_NAME:
+        return None
+    ordered = sorted(set(candidates) - {name}, key=lambda candidate: (candidate[:1] == name[:1], candidate))
     by_case = {candidate.lower(): candidate for candidate in ordered}
     return next((by_case[match] for match in get_close_matches(name.lower(), by_case, 1, cutoff)), None)
 
 
-def explain_name(error: BaseException, frame: FrameType) -> Cause | None:
-    match error:
-        case UnboundLocalError():
-            name = "".join(re.findall(r"'(\w+)'", str(error))[:1])
-            return Cause("used-before-set", f"`{name}` is used before this function gives it a value.")
-        case AttributeError(name=str(name), obj=owner) if owner is not None:
-            return _attribute(name, owner, frame)
-        case AttributeError() if removed := re.search(r"(?:`np\.|'numpy' has no attribute ')(\w+)", str(error)):
-            return _attribute(removed[1], np, frame)
-        case KeyError(args=(key,)):
-            tables = [
-                v for v in operands.on_line(frame, frame.f_lineno).values() if isinstance(v, dict) and key not in v
-            ]
-            keys = ", ".join(map(repr, list(tables[0])[:12])) if tables else ""
-            return Cause("misspelt-key", f"There is no key {key!r}." + (f" The keys are {keys}." if keys else ""))
-        case TypeError() if call := re.match(r"([\w.<>]+)\(\) (takes|missing|got) ", str(error)):
-            return _call(call[1], str(error), frame)
+def explain_name(site: CrashSite) -> Cause | None:
+    crash = site.crash
+    if crash.in_stand_in:  # there, a missing name is no typo: the learner called it wrongly, or too early
+        return None
+    match crash.kind:
+        case "UnboundLocalError" if name := re.search(r"'(\w+)'", crash.text):
+            message = say("`{name}` is used before this function gives it a value.", name=name[1])
+            return Cause("used-before-set", message)
+        case "AttributeError" if crash.owner:
+            return _attribute(crash.name, crash.owner)
+        case "AttributeError" if name := re.search(r"(?:`np\.|'numpy' has no attribute ')(\w+)", crash.text):
+            return _attribute(name[1], members_of(np))
+        case "KeyError" if crash.text:
+            return _key(crash)
+        case "TypeError" if call := re.match(r"([\w.<>]+)\(\) (takes|missing|got) ", crash.text):
+            return _call(call[1], site)
     return None
 
 
-def _attribute(name: str, owner: Any, frame: FrameType) -> Cause:
-    if owner is np and name in REMOVED_FROM_NUMPY:
-        return Cause(
-            "removed-from-numpy",
-            f"np.{name} is in older books, but NumPy has since removed it. Write {REMOVED_FROM_NUMPY[name]} instead.",
+def _key(crash: Crash) -> Cause:
+    key = crash.text  # a KeyError says just the repr of its key
+    dicts = [operand.keys for operand in crash.operands if operand.keys is not None and key not in operand.keys]
+    if dicts and dicts[0]:
+        message = say("There is no key {key}. The keys are {keys}.", key=key, keys=listed(dicts[0][:12]))
+        return Cause("misspelt-key", message)
+    return Cause("misspelt-key", say("There is no key {key}.", key=key))
+
+
+def _attribute(name: str, owner: Members) -> Cause:
+    if owner.own_name == "numpy" and name in REMOVED_FROM_NUMPY:
+        message = say(
+            "np.{name} is in older books, but NumPy has since removed it. Write {code} instead.",
+            name=name,
+            code=REMOVED_FROM_NUMPY[name],
         )
-    if methods(owner):
+        return Cause("removed-from-numpy", message)
+    if owner.methods:
         return missing_attribute(name, owner)
-    kind = getattr(owner, "__name__", f"A value of type {type(owner).__name__}")
-    if hasattr(np.ndarray, name) and isinstance(owner, list | tuple | int | float):
-        return Cause("not-an-array", f"{kind} has no `{name}`. Only a NumPy array has.")
-    if isinstance(owner, str):
-        return Cause(
-            "loop-over-keys", f"This is text, which has no `{name}`. A loop over a dict gives its keys, not its values."
+    if hasattr(np.ndarray, name) and {"list", "tuple", "int", "float"}.intersection(owner.bases):
+        message = say(
+            "A value of type {type} has no `{name}`. Only a NumPy array has.", type=owner.type_name, name=name
         )
-    near = f" Did you mean `{match}`?" if (match := nearest(name, dir(owner))) else ""
-    return Cause("misspelt-attribute" if near else "missing-attribute", f"{kind} has nothing called `{name}`.{near}")
+        return Cause("not-an-array", message)
+    if "str" in owner.bases:
+        message = say(
+            "This is text, which has no `{name}`. A loop over a dict gives its keys, not its values.", name=name
+        )
+        return Cause("loop-over-keys", message)
+    if owner.own_name:
+        lacks = say("{owner} has nothing called `{name}`.", owner=owner.own_name, name=name)
+    else:
+        lacks = say("A value of type {type} has nothing called `{name}`.", type=owner.type_name, name=name)
+    if near := nearest(name, owner.names):
+        return Cause("misspelt-attribute", say("{sentence} Did you mean `{near}`?", sentence=lacks, near=near))
+    return Cause("missing-attribute", lacks)
 
 
-def missing_attribute(name: str, owner: Any) -> Cause:
+def missing_attribute(name: str, owner: Members) -> Cause:
     """Why an object of the learner's class lacks `name`, or still has None there."""
-    kind = type(owner).__name__
-    own = {method.__name__: method for method in methods(owner)}
+    kind = owner.type_name
+    own = {method.name: method for method in owner.methods}
     if "__init__" not in own and (near := nearest("__init__", [n for n in own if n.startswith("_") or "init" in n])):
         return misspelt_init(near)
-    keepers = [method for method in own.values() if name in variables(method)]
-    if any(name not in method.__code__.co_names for method in keepers):
-        return Cause(
-            "missing-self",
-            f"`{name}` is only a variable of one method, so the object does not have it. Keep it in `self`.",
+    if any(name in method.variables and name not in method.other_names for method in own.values()):
+        message = say(
+            "`{name}` is only a variable of one method, so the object does not have it. Keep it in `self`.", name=name
         )
-    present = [key for key, value in getattr(owner, "__dict__", {}).items() if value is not None]
-    parameters = variables(own["__init__"]) if "__init__" in own else ()  # W is no misspelling of dW
-    if near := nearest(name, {*present, *own}.difference(parameters)):
-        what = "misspelt-method" if near in own else "misspelt-attribute"
-        return Cause(what, f"Your {kind} has no `{name}`, but it has `{near}`. Should they be the same name?")
-    if any(name in _inner_functions(method) for method in own.values()):
-        return Cause("wrong-indent", f"`def {name}` is indented into another method, so {kind} does not have it.")
-    has = f" It has: {', '.join(present[:12])}." if present else ""
-    return Cause("missing-attribute", f"Your {kind} has no `{name}` at this point. Where should it be set?{has}")
+        return Cause("missing-self", message)
+    parameters = own["__init__"].variables if "__init__" in own else ()  # W is no misspelling of dW
+    if near := nearest(name, {*owner.filled, *own}.difference(parameters)):
+        message = say(
+            "Your {type} has no `{name}`, but it has `{near}`. Should they be the same name?",
+            type=kind,
+            name=name,
+            near=near,
+        )
+        return Cause("misspelt-method" if near in own else "misspelt-attribute", message)
+    if any(name in method.inner_functions for method in own.values()):
+        message = say("`def {name}` is indented into another method, so {type} does not have it.", name=name, type=kind)
+        return Cause("wrong-indent", message)
+    message = say("Your {type} has no `{name}` at this point. Where should it be set?", type=kind, name=name)
+    if owner.filled:
+        message = say("{sentence} It has: {names}.", sentence=message, names=listed(owner.filled[:12]))
+    return Cause("missing-attribute", message)
 
 
 def missing_self(method: str) -> Cause:
-    return Cause("missing-self", f"The first parameter of the method {method} must be `self`.")
+    return Cause("missing-self", say("The first parameter of the method {name} must be `self`.", name=method))
 
 
 def misspelt_init(name: str) -> Cause:
-    return Cause("misspelt-method", f"`{name}` never runs. Did you mean `__init__`, with two underscores on each side?")
+    message = say("`{name}` never runs. Did you mean `__init__`, with two underscores on each side?", name=name)
+    return Cause("misspelt-method", message)
 
 
-def _call(function: str, said: str, frame: FrameType) -> Cause:
-    classes = [statement.node for statement in source_of(frame).statements if isinstance(statement.node, ast.ClassDef)]
+def _call(function: str, site: CrashSite) -> Cause:
+    crash = site.crash
+    statements = site.source_at(site.line).statements
+    classes = [statement.node for statement in statements if isinstance(statement.node, ast.ClassDef)]
     members = {f"{kind.name}.{getattr(member, 'name', '')}": member for kind in classes for member in kind.body}
     match members.get(function):
         case ast.FunctionDef(name, arguments, decorator_list=[]) if "self" not in [arg.arg for arg in arguments.args]:
             return missing_self(name)
-    if hasattr(frame.f_locals.get("self"), function):
-        return Cause("missing-self", f"To call the object's own `{function}`, put `self.` in front.")
-    kinds = [value.__name__ for value in operands.on_line(frame, frame.f_lineno).values() if isinstance(value, type)]
+    if crash.instance and function in crash.instance.names:
+        return Cause("missing-self", say("To call the object's own `{name}`, put `self.` in front.", name=function))
     kind, _, method = function.partition(".")
-    if f"self.{method}(self" in quote(frame, frame.f_lineno):
-        return Cause("extra-self", f"Python passes `self` to {method} by itself. Leave it out of the brackets.")
-    if (
-        kind in kinds
-        and "takes no arguments" in said
-        and kind.lower() in [e.name for e in frame.f_builtins.module.program.code_files.catalog.items]
-    ):
-        return Cause("misspelt-name", f"`{kind}` is the class. The function is `{kind.lower()}`.")
-    if kind in kinds and method not in ("", "__init__"):
-        return Cause("class-not-instance", f"This is the class {kind} itself. Where it was stored, write {kind}().")
-    return Cause("wrong-arguments", f"This call does not fit the function: {said}.")
-
-
-def methods(owner: Any) -> list[Any]:
-    """The methods of an object that the learner wrote; none for any other object."""
-    classes = [kind for kind in type(owner).__mro__ if kind.__module__.startswith(MODULE_NAME)]
-    return [member for kind in classes for member in vars(kind).values() if hasattr(member, "__code__")]
-
-
-def variables(method: Any) -> tuple[str, ...]:
-    return tuple(name for name in method.__code__.co_varnames if name not in _inner_functions(method))
-
-
-def _inner_functions(method: Any) -> list[str]:
-    return [constant.co_name for constant in method.__code__.co_consts if hasattr(constant, "co_name")]
+    if f"self.{method}(self" in site.line.code:
+        message = say("Python passes `self` to {name} by itself. Leave it out of the brackets.", name=method)
+        return Cause("extra-self", message)
+    if any(operand.class_name == kind for operand in crash.operands):
+        is_function_too = any(exercise.name == kind.lower() for exercise in site.pack.exercises)
+        if is_function_too and "takes no arguments" in crash.text:
+            message = say("`{type}` is the class. The function is `{function}`.", type=kind, function=kind.lower())
+            return Cause("misspelt-name", message)
+        if method not in ("", "__init__"):
+            message = say("This is the class {type} itself. Where it was stored, write {type}().", type=kind)
+            return Cause("class-not-instance", message)
+    return Cause("wrong-arguments", say("This call does not fit the function: {error}.", error=crash.text))

@@ -1,45 +1,52 @@
 """Explain why a check could not even call the learner's function or method."""
 
-import inspect
-from typing import Any
+from collections.abc import Sequence
 
-from fishbook.authoring import Cause, Exercise
+from fishbook.authoring import Cause, Exercise, listed, say
 from fishbook.engine.diagnose import names
-from fishbook.engine.run.subject import CannotCall
+from fishbook.engine.diagnose.crash_site import CrashSite
+from fishbook.engine.run.facts import Members
+from fishbook.engine.run.inspection import parameters_of
 
 
-def explain_call(error: CannotCall, exercise: Exercise) -> Cause:
-    target, name = error.target, error.name
-    if error.arguments is None:
-        cause = names.missing_attribute(name, target)
-        if cause.name in ("missing-attribute", "missing-self") and hasattr(exercise.reference, name):
-            return Cause(
-                "missing-method", f"Your {exercise.name} has no method `{name}`. Is it indented into the class?"
-            )
-        return cause
-    if not callable(target):
-        return Cause("not-a-function", f"`{name}` is a value of type {type(target).__name__}, so it cannot be called.")
-
-    function = getattr(target, "__func__", target)
-    if isinstance(target, type):
-        function = target.__init__  # type: ignore[misc]
-        if function is object.__init__:
-            near = names.nearest("__init__", [key for key in vars(target) if "ini" in key or "int_" in key])
-            return names.misspelt_init(near) if near else Cause("missing-method", f"Your {name} has no `__init__`.")
-    yours = _parameters(function)
-    if function is not target and yours[:1] != ["self"]:
-        return names.missing_self(function.__name__)
-    expected = _parameters(getattr(exercise.reference, name, exercise.reference))
-    yours, expected = ([parameter for parameter in listed if parameter != "self"] for listed in (yours, expected))
-    return Cause(
-        "wrong-signature",
-        f"The check calls {name}({', '.join(expected[: error.arguments])}), which does not fit your "
-        f"{name}({', '.join(yours)}): {error.__cause__}.",
+def explain_call(site: CrashSite) -> Cause | None:
+    crash, exercise = site.crash, site.item
+    if crash.kind != "CannotCall" or not crash.owner or not isinstance(exercise, Exercise):
+        return None
+    if crash.arguments is None:
+        return _missing_member(crash.name, crash.owner, exercise)
+    if not crash.signature:
+        message = say(
+            "`{name}` is a value of type {type}, so it cannot be called.", name=crash.name, type=crash.owner.type_name
+        )
+        return Cause("not-a-function", message)
+    function, yours, is_method = crash.signature
+    if function is None:
+        if near := names.nearest("__init__", [name for name in crash.owner.filled if "ini" in name or "int_" in name]):
+            return names.misspelt_init(near)
+        return Cause("missing-method", say("Your {name} has no `__init__`.", name=crash.name))
+    if is_method and "self" not in yours[:1]:
+        return names.missing_self(function)
+    expected = parameters_of(getattr(exercise.reference, crash.name, exercise.reference))
+    message = say(
+        "The check calls {name}({expected}), which does not fit your {name}({yours}): {error}.",
+        name=crash.name,
+        expected=listed(_without_self(expected)[: crash.arguments]),
+        yours=listed(_without_self(yours)),
+        error=crash.text,
     )
+    return Cause("wrong-signature", message)
 
 
-def _parameters(function: Any) -> list[str]:
-    try:
-        return list(inspect.signature(function).parameters)
-    except (TypeError, ValueError):  # some built-in functions do not say
-        return ["..."]
+def _missing_member(name: str, owner: Members, exercise: Exercise) -> Cause:
+    cause = names.missing_attribute(name, owner)
+    if cause.name in ("missing-attribute", "missing-self") and hasattr(exercise.reference, name):
+        message = say(
+            "Your {type} has no method `{name}`. Is it indented into the class?", type=exercise.name, name=name
+        )
+        return Cause("missing-method", message)
+    return cause
+
+
+def _without_self(parameters: Sequence[str]) -> list[str]:
+    return [parameter for parameter in parameters if parameter != "self"]

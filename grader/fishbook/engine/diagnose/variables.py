@@ -3,77 +3,89 @@
 import builtins
 import re
 import sys
-from types import FrameType
 
-from fishbook.authoring import Cause
+from fishbook.authoring import Cause, listed, say
 from fishbook.engine.diagnose import names
-from fishbook.engine.run.frames import quote, source_of
+from fishbook.engine.diagnose.crash_site import CrashSite
 
-IMPORTS = {
+IMPORTS = {  # a pack's manifest adds its own
     "np": "import numpy as np",
     "numpy": "import numpy",
     "plt": "import matplotlib.pyplot as plt",
     "OrderedDict": "from collections import OrderedDict",
     "defaultdict": "from collections import defaultdict",
     "deepcopy": "from copy import deepcopy",
-    "load_mnist": "from fishbook import load_mnist",
 }
 IN_NUMPY = {"exp", "log", "dot", "sqrt", "array", "zeros", "zeros_like", "maximum", "argmax", "mean", "sin", "cos"}
 
 
-def explain_variable(name: str, frame: FrameType) -> Cause:
-    owner = frame.f_locals.get("self")
+def explain_variable(site: CrashSite) -> Cause | None:
+    name = site.crash.name
+    if site.crash.kind != "NameError" or not name:
+        return None
+    for find_cause in (_belongs_to_self, _mistyped_symbol, _not_imported, _misspelt):
+        if cause := find_cause(name, site):
+            return cause
+    if variables := site.crash.variables[:12]:
+        message = say(
+            "Nothing is called `{name}` here. The variables are: {names}.", name=name, names=listed(variables)
+        )
+        return Cause("undefined-name", message)
+    return Cause("undefined-name", say("Nothing is called `{name}` here.", name=name))
+
+
+def _belongs_to_self(name: str, site: CrashSite) -> Cause | None:
+    instance = site.crash.instance
     if name == "self":
-        return names.missing_self(frame.f_code.co_name)
-    if "self" in frame.f_locals and hasattr(owner, name):
-        return Cause("missing-self", f"`{name}` belongs to the object, so it needs `self.` in front.")
-    if any(name in names.variables(method) for method in names.methods(owner)):
-        return Cause(
-            "missing-self", f"`{name}` is a variable of another method. To use it here too, keep it in `self`."
-        )
-    return _mistyped_symbol(name, frame) or _not_imported(name, frame) or _misspelt(name, frame)
-
-
-def _mistyped_symbol(name: str, frame: FrameType) -> Cause | None:
-    line = quote(frame, frame.f_lineno)
-    if name in ("le", "Ie") and re.search(rf"\b{name} ?- ?\d", line):
-        return Cause(
-            "letter-for-digit", f"`{name}` starts with a letter. A number such as 1e-4 starts with the digit 1."
-        )
-    if name == "T" and re.search(r"\^ ?T\b", line):
-        return Cause("caret-for-transpose", "^T is how mathematics writes the transpose. NumPy writes it .T")
-    for cut in range(1, len(name)):
-        if name[:cut] in frame.f_locals and name[cut:] in frame.f_locals and name[cut - 1].isdigit():
-            return Cause(
-                "missing-times", f"Python reads `{name}` as one name. A product needs a * between its factors."
-            )
+        return names.missing_self(site.crash.frames[-1].name)
+    if instance and name in instance.names:
+        return Cause("missing-self", say("`{name}` belongs to the object, so it needs `self.` in front.", name=name))
+    if instance and any(name in method.variables for method in instance.methods):
+        message = say("`{name}` is a variable of another method. To use it here too, keep it in `self`.", name=name)
+        return Cause("missing-self", message)
     return None
 
 
-def _not_imported(name: str, frame: FrameType) -> Cause | None:
+def _mistyped_symbol(name: str, site: CrashSite) -> Cause | None:
+    if name in ("le", "Ie") and re.search(rf"\b{name} ?- ?\d", site.line.code):
+        message = say("`{name}` starts with a letter. A number such as 1e-4 starts with the digit 1.", name=name)
+        return Cause("letter-for-digit", message)
+    if name == "T" and re.search(r"\^ ?T\b", site.line.code):
+        return Cause("caret-for-transpose", "^T is how mathematics writes the transpose. NumPy writes it .T")
+    variables = set(site.crash.variables)
+    if any(name[cut - 1].isdigit() and {name[:cut], name[cut:]} <= variables for cut in range(1, len(name))):
+        message = say("Python reads `{name}` as one name. A product needs a * between its factors.", name=name)
+        return Cause("missing-times", message)
+    return None
+
+
+def _not_imported(name: str, site: CrashSite) -> Cause | None:
     if name in IN_NUMPY:
-        return Cause("missing-prefix", f"`{name}` belongs to NumPy, so it needs `np.` in front.")
-    line = IMPORTS.get(name)
-    if name in sys.stdlib_module_names and f"{name}." in quote(frame, frame.f_lineno):
-        line = f"import {name}"
-    if not names.nearest(name, source_of(frame).definitions, cutoff=1):
-        for exercise in (
-            exercise
-            for exercise in frame.f_builtins.module.program.code_files.catalog.exercises
-            if exercise.name == name
-        ):
-            line = f"from {exercise.chapter.module_name} import {name}"
-    return Cause("missing-import", f"`{name}` is not imported. The file needs the line `{line}`.") if line else None
+        return Cause("missing-prefix", say("`{name}` belongs to NumPy, so it needs `np.` in front.", name=name))
+    if line := _import_line(name, site):
+        message = say("`{name}` is not imported. The file needs the line `{line}`.", name=name, line=line)
+        return Cause("missing-import", message)
+    return None
 
 
-def _misspelt(name: str, frame: FrameType) -> Cause:
-    in_file, exercises = (
-        source_of(frame).setters,
-        [exercise.name for exercise in frame.f_builtins.module.program.code_files.catalog.items],
-    )
+def _import_line(name: str, site: CrashSite) -> str | None:
+    modules = {exercise.name: exercise.chapter.module_name for exercise in site.pack.exercises}
+    if name in modules and not names.nearest(name, site.source_at(site.line).definitions, cutoff=1):
+        return f"from {modules[name]} import {name}"
+    if name in sys.stdlib_module_names and f"{name}." in site.line.code:
+        return f"import {name}"
+    return (IMPORTS | site.pack.imports).get(name)
+
+
+def _misspelt(name: str, site: CrashSite) -> Cause | None:
     # The more names there are to choose from, the closer the match has to be.
-    near = names.nearest(name, frame.f_locals) or names.nearest(name, in_file, 0.75)
-    if near := near or names.nearest(name, [*exercises, *dir(builtins)], 0.82):
-        return Cause("misspelt-name", f"Nothing is called `{name}`. Did you mean `{near}`?")
-    known = f" The variables are: {', '.join(list(frame.f_locals)[:12])}." if frame.f_locals else ""
-    return Cause("undefined-name", f"Nothing is called `{name}` here.{known}")
+    choices = [
+        (site.crash.variables, 0.66),
+        (list(site.source_at(site.line).setters), 0.75),
+        ([*(exercise.name for exercise in site.pack.exercises), *dir(builtins)], 0.82),
+    ]
+    for candidates, cutoff in choices:
+        if near := names.nearest(name, candidates, cutoff):
+            message = say("Nothing is called `{name}`. Did you mean `{near}`?", name=name, near=near)
+            return Cause("misspelt-name", message)
+    return None

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import cache, lru_cache
 from typing import Any
 
-from fishbook.authoring import Check, Exercise, Mistake
+from fishbook.authoring import Chapter, Check, Exercise, Mistake, counted, say
 from fishbook.authoring.mistakes import Edit, Slip, WrongCode
 from fishbook.engine.judge.known import expected
 from fishbook.engine.run.observation import Observation
@@ -17,12 +17,22 @@ class StaleMistake(Exception):
     """The solution has changed, and the mistake no longer fits it."""
 
 
+@cache
+def load_mistakes(chapter: Chapter) -> Exception | None:
+    """An error is returned, for the pack's proof to report. A learner just goes without the mistakes below it."""
+    try:
+        chapter.content("mistakes")
+    except Exception as error:
+        return error
+    return None
+
+
 @lru_cache(maxsize=10_000)
 def mistaken(exercise: Exercise, mistake: Mistake, check: Check, seed: int) -> Observation:
     """A stale mistake acts like the reference, so that it explains nothing. The pack's proof reports it."""
-    if mistake.method and mistake.method not in _reached(exercise, check, seed):
-        return expected(exercise, check, seed)
     try:
+        if mistake.method and mistake.method not in _reached(exercise, check, seed):
+            return expected(exercise, check, seed)
         answer = wrong_answer(exercise, mistake)
     except StaleMistake:
         return expected(exercise, check, seed)
@@ -33,7 +43,7 @@ def mistaken(exercise: Exercise, mistake: Mistake, check: Check, seed: int) -> O
 @cache
 def wrong_answer(exercise: Exercise, mistake: Mistake) -> Callable[..., Any]:
     if mistake.method and mistake.method not in _methods(exercise):
-        raise StaleMistake(f"the reference has no method {mistake.method}")
+        raise StaleMistake(say("The reference has no method {name}.", name=mistake.method))
     code = mistake.code if isinstance(mistake, WrongCode) else _compiled(exercise, mistake)
     return type(exercise.name, (exercise.reference,), {mistake.method: code}) if mistake.method else code
 
@@ -50,24 +60,35 @@ def edited_code(exercise: Exercise, edit: Edit | Slip) -> str:
     pattern = rf"(?<!\w(?=\w)){re.escape(edit.old)}(?!(?<=\w)\w)"
     edited, times = re.subn(pattern, lambda _: edit.new, text)
     if times != edit.times:
-        raise StaleMistake(f"{edit.old!r} should stand there {edit.times} times, but does {times} times")
+        raise StaleMistake(
+            counted(
+                times,
+                "{code} stands there once, but the edit has times={times}.",
+                "{code} stands there {count} times, but the edit has times={times}.",
+                code=repr(edit.old),
+                times=edit.times,
+            )
+        )
     return edited
 
 
 def _compiled(exercise: Exercise, edit: Edit | Slip) -> Callable[..., Any]:
     names, made = dict(vars(exercise.chapter.reference)), dict[str, Any]()
+    code = edited_code(exercise, edit)
     try:
-        exec(f"from __future__ import annotations\n{edited_code(exercise, edit)}", names, made)
-    except SyntaxError as error:
-        raise StaleMistake(f"the edit gives a syntax error: {error.msg}") from error
-    return made[edit.method or exercise.name]
+        exec(f"from __future__ import annotations\n{code}", names, made)
+        return made[edit.method or exercise.name]
+    except Exception as error:
+        raise StaleMistake(say("The edited code cannot be loaded: {error}", error=repr(error))) from error
 
 
 @cache
 def reference_code(exercise: Exercise) -> str:
     """The text of the reference's definition, without docstrings and comment lines."""
     text = re.sub(r'(?s) *""".*?"""\n|(?m:^ *#[^\n]*\n)', "", exercise.chapter.solution_text)
-    return re.findall(rf"(?ms)^(?:def|class) {exercise.name}\b.*?(?=\n\n\n|\n\Z)", text)[0]
+    if found := re.search(rf"(?ms)^(?:def|class) {exercise.name}\b.*?(?=\n\n\n|\n?\Z)", text):
+        return found[0]
+    raise StaleMistake(say("The solutions have no `def` or `class` called {name}.", name=exercise.name))
 
 
 @cache

@@ -1,6 +1,6 @@
 """Does an observation pass its check?"""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -8,16 +8,39 @@ from fishbook.authoring import Cause, Check, Item, Note
 from fishbook.authoring.compare import same
 from fishbook.engine.judge import known
 from fishbook.engine.run.observation import Observation
+from fishbook.engine.run.request import Request
 
 WRONG_FORM = Cause("wrong-form", "Your result does not have the form that the docstring describes.")
 
 
-def passes(exercise: Item, check: Check | Note, seed: int, seen: Observation) -> bool:
+class Attempt(NamedTuple):
+    """One run of an item's checks, judged."""
+
+    request: Request
+    seen: dict[Check, Observation]
+    failed: list[Check]
+
+    @property
+    def badness(self) -> tuple[int, int]:
+        return len(self.failed), sum(seen.crash is not None for seen in self.seen.values())
+
+    @property
+    def timed_out(self) -> bool:
+        return any(seen.crash and seen.crash.timed_out for seen in self.seen.values())
+
+
+def judged(request: Request, observations: list[Observation]) -> Attempt:
+    seen = dict(zip(request.item.checks_for(request.full), observations, strict=True))
+    failed = [check for check in seen if not passes(request.item, check, request.seed, seen[check])]
+    return Attempt(request, seen, failed)
+
+
+def passes(item: Item, trial: Check | Note, seed: int, seen: Observation) -> bool:
     if seen.crash:
         return False
-    if isinstance(check, Check) and check.rule:
-        return objection(check, seen.value) is None
-    return same(seen.value, known.expected(exercise, check, seed).value, check.tolerance)
+    if isinstance(trial, Check) and trial.rule:
+        return objection(trial, seen.value) is None
+    return same(seen.value, known.expected(item, trial, seed).value, trial.tolerance)
 
 
 def objection(check: Check, value: Any) -> Cause | None:

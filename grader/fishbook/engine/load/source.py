@@ -10,7 +10,7 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from fishbook.basics.paths import shown
-from fishbook.basics.words import Place, Words, render
+from fishbook.basics.words import Place, Words
 from fishbook.engine.load.reading import Cell, Document, Unreadable, read
 from fishbook.engine.load.settled import Meddling, root_of
 from fishbook.engine.load.statement import Statement
@@ -180,9 +180,6 @@ class Source:
         cell = self.cells[filename]
         code = "".join(cell.text.split("\n")[lineno - 1 : lineno]).strip()
         return Place(str(self.path), cell.number, lineno, code[:160])
-
-    def quote(self, filename: str, lineno: int) -> str:  # TEMPORARY: a cause carries its place
-        return render(self.place(filename, lineno))
 
     def nodes_around(self, filename: str, lineno: int) -> list[ast.stmt]:
         """The statements that hold a line, the outermost first."""

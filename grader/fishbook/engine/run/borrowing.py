@@ -23,7 +23,7 @@ _watched: list[Exercise] = []
 @contextmanager
 def reference_withheld(exercise: Exercise) -> Iterator[None]:
     _listen()
-    codes = {function: function.__code__ for function in _functions(exercise)}
+    codes = {function: function.__code__ for function in functions_of(exercise)}
     _watched.append(exercise)
     try:
         for function, code in codes.items():
@@ -36,7 +36,7 @@ def reference_withheld(exercise: Exercise) -> Iterator[None]:
 
 
 def refuse() -> NoReturn:
-    raise Borrowed(_watched[-1].id if _watched else "an exercise")
+    raise Borrowed(_watched[-1].id)
 
 
 def _alarm(*_: Any, **__: Any) -> None:
@@ -51,7 +51,8 @@ def _alarm_for(free_variables: tuple[str, ...]) -> CodeType:
 
 
 @cache
-def _functions(exercise: Exercise) -> list[FunctionType]:
+def functions_of(exercise: Exercise) -> list[FunctionType]:
+    """Those of its reference and its oracle."""
     answers = {exercise.reference, exercise.oracle}
     members = [member for kind in answers for member in vars(kind).values()] if exercise.is_class else answers
     functions = list(filter(inspect.isfunction, members))

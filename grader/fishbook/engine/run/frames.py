@@ -25,7 +25,3 @@ def source_of(frame: FrameType) -> Source:
 
 def place(frame: FrameType, line: int | None) -> Place:
     return source_of(frame).place(frame.f_code.co_filename, line or frame.f_code.co_firstlineno)
-
-
-def quote(frame: FrameType, line: int | None) -> str:
-    return source_of(frame).quote(frame.f_code.co_filename, line or frame.f_code.co_firstlineno)

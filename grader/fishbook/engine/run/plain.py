@@ -48,6 +48,10 @@ def leaves(value: Any) -> Iterator[Any]:
         yield value
 
 
+def is_finite(value: Any) -> bool:
+    return all(np.isfinite(leaf).all() for leaf in leaves(value) if isinstance(leaf, np.ndarray))
+
+
 def to_json(value: Any) -> Any:
     if isinstance(value, np.ndarray):
         return {"kind": value.dtype.kind, "shape": value.shape, "bytes": base64.b64encode(value.tobytes()).decode()}

@@ -1,4 +1,4 @@
-"""Run an exercise's probes on a subject."""
+"""Run an item's probes on a subject."""
 
 import zlib
 from collections.abc import Callable, Iterator
@@ -16,6 +16,7 @@ from fishbook.engine.load.imports import Borrowed
 from fishbook.engine.load.program import NeedsFullRun, Program
 from fishbook.engine.load.script import is_stop
 from fishbook.engine.run.borrowing import reference_withheld
+from fishbook.engine.run.inspection import facts_of
 from fishbook.engine.run.observation import Observation
 from fishbook.engine.run.plain import plain
 from fishbook.engine.run.request import Request
@@ -25,7 +26,7 @@ from fishbook.engine.run.surroundings import Surroundings, guarded, one_thread
 
 class Runner(Protocol):
     def __call__(self, code_files: CodeFiles, request: Request, /) -> list[Observation]:
-        """One observation for each of the request's checks."""
+        """One observation for each of the request's trials."""
 
 
 def run_here(code_files: CodeFiles, request: Request, watchdog: Watchdog = no_watchdog) -> list[Observation]:
@@ -41,9 +42,9 @@ def run_here(code_files: CodeFiles, request: Request, watchdog: Watchdog = no_wa
 def _probe(program: Program, request: Request) -> list[Observation]:
     observations = []
     Borrowed.latest = None
-    for check in request.trials:
+    for trial in request.trials:
         program.clock.start(request.seconds)
-        observations.append(seen := observe(program.item, check, request.seed, program.answer, program.clock))
+        observations.append(seen := observe(program.item, trial, request.seed, program.answer, program.clock))
         # The script may be what writes a file, or says where to look for it.
         lacks_a_file = isinstance(seen.exception, OSError | ImportError) and program.has_script
         if program.needs_full_run or (lacks_a_file and not program.full_run):
@@ -52,9 +53,7 @@ def _probe(program: Program, request: Request) -> list[Observation]:
         if isinstance(seen.exception, OutOfTime):
             request = request._replace(timed_out=True)
     if borrowed := Borrowed.latest:
-        from fishbook.engine.diagnose.crashes import explain
-
-        return [Observation(crash=explain(borrowed, program.item)) for _ in observations]
+        return [Observation(crash=facts_of(borrowed, program.item)) for _ in observations]
     return observations
 
 
@@ -80,10 +79,10 @@ def _program(code_files: CodeFiles, request: Request, clock: Clock, in_full: boo
 
 
 def observe(
-    item: Item, check: Check | Note, seed: int, answer_to: Callable[[Exercise], Any], clock: Clock | None = None
+    item: Item, trial: Check | Note, seed: int, answer_to: Callable[[Exercise], Any], clock: Clock | None = None
 ) -> Observation:
     """Run one probe. The same seed gives the same inputs, whoever wrote the answer."""
-    rng = np.random.default_rng([seed, zlib.crc32(f"{item.id} {check.id}".encode())])
+    rng = np.random.default_rng([seed, zlib.crc32(f"{item.id} {trial.id}".encode())])
     seen, surroundings = Observation(), Surroundings()
 
     def record(call: Call) -> None:
@@ -93,19 +92,19 @@ def observe(
 
     try:
         with surroundings.entered(int(rng.integers(2**32))):
-            if isinstance(item, Exercise):
-                subject: Any = Subject(answer_to(item), item.name, record)
-            else:
-                assert isinstance(item, EndToEnd)
-                subject = SimpleNamespace(**{part.name: answer_to(part) for part in item.parts})
-            seen.value = plain(check.probe(subject, rng))
+            seen.value = plain(trial.probe(_subject(item, answer_to, record), rng))
     except BaseException as error:
         if is_stop(error) or isinstance(error, NeedsFullRun):
             raise
-        from fishbook.engine.diagnose.crashes import explain
-
-        seen.crash, seen.exception = explain(error, item), error
+        seen.crash, seen.exception = facts_of(error, item), error
     seen.output, seen.warning = surroundings.console.text, surroundings.warning
     seen.returned_nothing = list(dict.fromkeys(call.name for call in seen.calls if call.returned_nothing))
     seen.changed_input = list(dict.fromkeys(call.name for call in seen.calls if call.changed_input))
     return seen
+
+
+def _subject(item: Item, answer_to: Callable[[Exercise], Any], record: Callable[[Call], None]) -> Any:
+    if isinstance(item, EndToEnd):
+        return SimpleNamespace(**{part.name: answer_to(part) for part in item.parts})
+    assert isinstance(item, Exercise)
+    return Subject(answer_to(item), item.name, record)

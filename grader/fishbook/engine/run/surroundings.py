@@ -16,7 +16,8 @@ from fishbook.basics.text import as_text
 from fishbook.engine.guard import guard, naming_refusals
 from fishbook.engine.load.clock import debugging
 from fishbook.engine.load.imports import BUILTINS, NOTEBOOK_BUILTINS
-from fishbook.engine.run.frames import learner_frames, quote
+from fishbook.engine.run.facts import NumpyWarning
+from fishbook.engine.run.frames import learner_frames, place
 
 OUTPUT_LIMIT = 2000  # characters
 MEMORY_LIMIT = 2 * 2**30
@@ -63,13 +64,11 @@ def _called_by_debugger() -> bool:
 class Surroundings:
     def __init__(self) -> None:
         self.console = Console()
-        self.warning = ""  # the first overflow, division by zero or NaN, with its line
+        self.warning: NumpyWarning | None = None  # the first
 
     def _numpy_warns(self, kind: str, _flag: int) -> None:
-        if not self.warning:
-            what = {"invalid value": "a NaN", "divide by zero": "a division by zero or log(0)"}.get(kind, "an overflow")
-            frames = learner_frames(sys._getframe())
-            self.warning = f"{what} at {quote(*frames[-1])}" if frames else ""
+        if not self.warning and (frames := learner_frames(sys._getframe())):
+            self.warning = NumpyWarning(kind, place(*frames[-1]))
 
     @contextmanager
     def entered(self, seed: int) -> Iterator[None]:

@@ -1,0 +1,49 @@
+"""The facts of a crash, beside the text of the code that they point into."""
+
+import ast
+from pathlib import PurePath
+
+from fishbook.basics.words import Place
+from fishbook.engine.load.files import CodeFiles
+from fishbook.engine.load.reading import Document
+from fishbook.engine.load.source import Source
+from fishbook.engine.run.facts import Crash
+from fishbook.engine.run.request import Request
+
+
+class CrashSite:
+    def __init__(self, crash: Crash, request: Request, code_files: CodeFiles) -> None:
+        self.crash = crash
+        self.item = request.item
+        self.pack = request.item.chapter.pack
+        self._stops = {home.path: home.stop for home in request.homes.values()}
+        self._code_files = code_files
+
+    @property
+    def line(self) -> Place:
+        """The last of the learner's lines that ran."""
+        return self.crash.frames[-1].place
+
+    def source_at(self, place: Place) -> Source:
+        """As the run saw it. A student's child may name a file that is not there, and that counts as empty."""
+        path = PurePath(place.file)
+        try:
+            source = self._code_files.source(path)
+        except (KeyError, ValueError):
+            return Source(path, Document([]))
+        written = (module for module in source.written.values() if _filename(module, place))
+        return next(written, source.up_to(self._stops.get(place.file)))
+
+    def text_around(self, place: Place) -> str:
+        """The whole cell or file."""
+        source = self.source_at(place)
+        filename = _filename(source, place)
+        return source.cells[filename].text if filename else ""
+
+    def statements_around(self, place: Place) -> list[ast.stmt]:
+        source = self.source_at(place)
+        return source.nodes_around(_filename(source, place), place.line)
+
+
+def _filename(source: Source, place: Place) -> str:
+    return next((filename for filename, cell in source.cells.items() if cell.number == place.cell), "")

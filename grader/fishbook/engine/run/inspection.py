@@ -1,0 +1,139 @@
+"""Take down the facts of an exception, while its frames are still alive."""
+
+import inspect
+import itertools
+import traceback
+from contextlib import suppress
+from types import FrameType
+from typing import Any
+
+from fishbook.authoring import Item
+from fishbook.basics.words import Place
+from fishbook.engine import catalog
+from fishbook.engine.load.clock import OutOfTime
+from fishbook.engine.load.imports import Borrowed
+from fishbook.engine.load.namespace import MODULE_NAME, Module, Scope, Unbound
+from fishbook.engine.load.script import TooSlow
+from fishbook.engine.run import operands
+from fishbook.engine.run.borrowing import functions_of
+from fishbook.engine.run.facts import LONGEST_TEXT, MOST_ENTRIES, Crash, Frame, Lookup, Members, Method, Signature
+from fishbook.engine.run.frames import is_learners, learner_frames, place
+from fishbook.engine.run.subject import CannotCall
+from fishbook.engine.run.surroundings import AskedForInput
+
+# For these, the values on the line explain nothing, and looking at them may be slow.
+ACCIDENTS = (OutOfTime, RecursionError, MemoryError, SystemExit, AskedForInput, TooSlow, Borrowed)
+UNFINISHED = (Unbound, ImportError, NotImplementedError, UnboundLocalError)
+KINDS = (*ACCIDENTS, *UNFINISHED, CannotCall, SyntaxError, NameError, AttributeError, KeyError, TypeError)
+OUTER_FRAMES = 10  # of a deep recursion, these and the innermost are kept
+
+
+def facts_of(error: BaseException, item: Item) -> Crash:
+    kind = next((kind for kind in KINDS if isinstance(error, kind)), Exception)
+    own = learner_frames(error.__traceback__)
+    del own[OUTER_FRAMES : OUTER_FRAMES - MOST_ENTRIES]
+    every = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+    crash = Crash(kind.__name__, type(error).__name__, _first_line(error), frames=[_frame(*entry) for entry in own])
+    if isinstance(error, SyntaxError) and (bad_line := _bad_line(error, every)):
+        return crash._replace(text=error.msg[:LONGEST_TEXT], bad_line=bad_line)
+    with suppress(Exception, OutOfTime):  # a look at the learner's objects may run their code, which may fail again
+        if isinstance(error, CannotCall):
+            return _with_call(crash, error)
+        if own:
+            crash = crash._replace(lookups=_lookups(error), in_stand_in=_is_stand_in(every[-1], item))
+            if not isinstance(error, (*ACCIDENTS, *UNFINISHED)):
+                return _with_values(crash, error, *own[-1])
+    return crash
+
+
+def members_of(value: Any) -> Members:
+    types = type(value).__mro__
+    own_types = [kind for kind in types if kind.__module__.startswith(MODULE_NAME)]
+    return Members(
+        type(value).__name__,
+        bases=[kind.__name__ for kind in types],
+        own_name=str(getattr(value, "__name__", "")),
+        names=[str(name) for name in dir(value)],
+        filled=[str(name) for name, member in getattr(value, "__dict__", {}).items() if member is not None],
+        methods=[_method(member) for kind in own_types for member in vars(kind).values() if inspect.isfunction(member)],
+    )
+
+
+def parameters_of(function: Any) -> list[str]:
+    try:
+        return list(inspect.signature(function).parameters)
+    except (TypeError, ValueError):  # some built-in functions do not say
+        return ["..."]
+
+
+def _first_line(error: BaseException) -> str:
+    said = "".join(traceback.format_exception_only(error)).partition(": ")[2]
+    return said.partition("\n")[0].strip()[:LONGEST_TEXT]
+
+
+def _frame(frame: FrameType, line: int) -> Frame:
+    is_class_body = not _is_function(frame) and frame.f_code.co_name != "<module>"
+    has_methods = is_class_body and any(map(inspect.isfunction, frame.f_locals.values()))
+    return Frame(place(frame, line), frame.f_code.co_qualname, has_methods)
+
+
+def _is_function(frame: FrameType) -> bool:
+    return bool(frame.f_code.co_flags & inspect.CO_NEWLOCALS)
+
+
+def _bad_line(error: SyntaxError, frames: list[FrameType]) -> Place | None:
+    for frame in reversed(frames):
+        module = frame.f_locals.get("self")
+        if isinstance(module, Module) and error.filename in module.source.cells:
+            return module.source.place(error.filename, error.lineno or 1)
+    return None
+
+
+def _lookups(error: BaseException) -> list[Lookup]:
+    return [
+        Lookup(callee.f_locals["name"], place(caller, line))
+        for (caller, line), (callee, _) in itertools.pairwise(traceback.walk_tb(error.__traceback__))
+        if callee.f_code is Scope.__missing__.__code__ and is_learners(caller) and _is_function(caller)
+    ]
+
+
+def _is_stand_in(frame: FrameType, item: Item) -> bool:
+    module, pack = frame.f_globals.get("__name__", ""), item.chapter.pack
+    if module.startswith(pack.solutions_package):
+        return True
+    # An oracle is written among the checks, beside functions that are handed to the learner and stand in for nothing.
+    functions = (function for earlier in catalog.before(item) for function in functions_of(earlier))
+    return module.startswith(pack.package) and any(function.__code__ is frame.f_code for function in functions)
+
+
+def _with_call(crash: Crash, error: CannotCall) -> Crash:
+    return crash._replace(
+        text=_first_line(error.__cause__) if error.__cause__ else error.name,
+        name=error.name,
+        owner=members_of(error.target),
+        arguments=error.arguments,
+        signature=_signature(error.target) if callable(error.target) else None,
+    )
+
+
+def _signature(target: Any) -> Signature:
+    function = target.__init__ if isinstance(target, type) else getattr(target, "__func__", target)  # type: ignore[misc]
+    name = None if function is object.__init__ else str(getattr(function, "__name__", ""))
+    return Signature(name, parameters_of(function), is_method=function is not target)
+
+
+def _with_values(crash: Crash, error: BaseException, frame: FrameType, line: int) -> Crash:
+    instance = members_of(frame.f_locals["self"]) if "self" in frame.f_locals else None
+    crash = crash._replace(variables=list(frame.f_locals), instance=instance)
+    match error:
+        case NameError(name=str(name)):
+            return crash._replace(name=name)
+        case AttributeError(name=str(name), obj=owner) if owner is not None:
+            return crash._replace(name=name, owner=members_of(owner))
+    return crash._replace(operands=operands.on_line(frame, line))
+
+
+def _method(function: Any) -> Method:
+    code = function.__code__
+    inner = [constant.co_name for constant in code.co_consts if inspect.iscode(constant)]
+    return Method(function.__name__, [name for name in code.co_varnames if name not in inner], code.co_names, inner)
