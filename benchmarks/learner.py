@@ -75,7 +75,7 @@ def edited_answers(exercise: Exercise) -> Iterator[str]:
 
 
 def many_files(root: Path) -> None:
-    """200 files of one definition each, drawn from all of chapters 2-5. Every third has a catalogued mistake."""
+    """200 files of one definition each, drawn from all of chapters 2-5. Every third has a known mistake."""
     exercises = [exercise for chapter in CATALOG.select("2-5") for exercise in chapter.exercises]
     wrong = [code for exercise in exercises for code in edited_answers(exercise)]
     (root / "many").mkdir()

@@ -87,7 +87,7 @@ def test_a_workspace_has_every_status(workspace):
     ("args", "words"),
     [
         (["--only", "sofmax"], "Did you mean ch03.softmax?"),
-        (["--only", "TwoLayerNet"], "ch04.TwoLayerNet or ch05.TwoLayerNet"),
+        (["--only", "TwoLayerNet"], "any of ch04.TwoLayerNet, ch05.TwoLayerNet"),
         (["nowhere.py"], "does not exist"),
     ],
 )

@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 
 from fishbook import load_mnist
-from fishbook.basics import paths
 from fishbook.basics.errors import FishbookError
 from fishbook.book import mnist
 from fishbook.solutions.ch03_network import batch_accuracy
@@ -23,19 +22,19 @@ SHA256 = {
 
 @pytest.fixture
 def cache(tmp_path, monkeypatch):
-    monkeypatch.setattr(mnist, "user_cache_path", lambda *_, **__: tmp_path / "cache")
+    monkeypatch.setattr("platformdirs.user_cache_path", lambda *_, **__: tmp_path / "cache")
     return tmp_path / "cache"
 
 
 @pytest.fixture
 def datasets(tmp_path, monkeypatch, cache):
-    monkeypatch.setattr(paths, "DATASETS", shutil.copytree(paths.DATASETS, tmp_path / "datasets"))
-    return paths.DATASETS
+    monkeypatch.setattr(mnist, "DATASETS", shutil.copytree(mnist.DATASETS, tmp_path / "datasets"))
+    return mnist.DATASETS
 
 
 @pytest.mark.parametrize("name", SHA256)
 def test_the_data_is_the_original(name):
-    assert hashlib.sha256(gzip.decompress((paths.DATASETS / f"{name}.gz").read_bytes())).hexdigest() == SHA256[name]
+    assert hashlib.sha256(gzip.decompress((mnist.DATASETS / f"{name}.gz").read_bytes())).hexdigest() == SHA256[name]
 
 
 def test_the_default_form():

@@ -82,23 +82,20 @@ class ExercisePlugin:
 
     def __init__(self, config: pytest.Config, launcher: LocalLauncher) -> None:
         self.config = config
+        self.full = config.getoption("--full", False)
         self.works: dict[Path, Work] = {}
         self.results: dict[str, Result] = {}
         self.runner = LocalRunner(launcher, post_mortem=config.getoption("usepdb", False))
 
     def work(self, folder: Path) -> Work:
         if folder not in self.works:
-            checker = Checker(
-                CodeFiles(installed_catalog()), full=self.config.getoption("--full", False), runner=self.runner
-            )
+            checker = Checker(CodeFiles(installed_catalog()), full=self.full, runner=self.runner)
             self.works[folder] = Workspace(folder).work(checker)
         return self.works[folder]
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self) -> None:
-        if self.config.getoption("--full", False) and (
-            terminal := self.config.pluginmanager.get_plugin("terminalreporter")
-        ):
+        if self.full and (terminal := self.config.pluginmanager.get_plugin("terminalreporter")):
             terminal.write_line(str(report.full_takes_long(installed_catalog())))
 
     @pytest.hookimpl(wrapper=True)
@@ -122,8 +119,9 @@ class ExercisePlugin:
     def pytest_report_teststatus(self, report: pytest.TestReport) -> tuple[str, str, str] | None:
         if report.when != "call" or report.nodeid not in self.results:
             return None
-        is_todo = self.results[report.nodeid].status == "todo"
-        category, letter = ("to do", "-") if is_todo else ("passed", ".") if report.passed else ("failed", "F")
+        category, letter = ("passed", ".") if report.passed else ("failed", "F")
+        if self.results[report.nodeid].status == "todo":
+            category, letter = "to do", "-"
         return (category, letter, category.upper()) if self.config.option.verbose > -2 else (category, "", "")
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
@@ -139,11 +137,13 @@ class ExercisePlugin:
         if not self.results:
             terminalreporter.write_line("No exercise was checked.")
             return
+        for line in self._report():
+            terminalreporter.write_line(line.text, **({line.colour: True} if line.colour else {}))
+
+    def _report(self) -> Iterator[report.Line]:
         catalog = installed_catalog()
         results = sorted(self.results.values(), key=lambda result: catalog.items.index(result.item))
-        lines = []
         for folder in dict.fromkeys(Path(result.path).parent for result in results if result.path):
             remarks = self.work(folder).remarks(result.item for result in results) + Workspace(folder).misnamed()
-            lines += [report.Line(remark, "yellow") for remark in remarks]
-        for line in [*lines, *report.course_work(results, catalog, left_out(results))]:
-            terminalreporter.write_line(line.text, **({line.colour: True} if line.colour else {}))
+            yield from (report.Line(remark, "yellow") for remark in remarks)
+        yield from report.course_work(results, catalog, left_out(results))
