@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fishbook.authoring import Check, Exercise, say
+from fishbook.authoring import Array, Check, Exercise, Generator, Shared, Subject, say
 
-from .toolbox import Array, Generator, Shared, Subject, agrees, name_state_mistakes, slopes
+from .toolbox import agrees, name_state_mistakes, slopes
 
 
 class Trial(NamedTuple):

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from fishbook.authoring import Cause, Exercise, say
+from fishbook.authoring import Array, Cause, Exercise, Generator, Subject, say
 
-from .toolbox import Array, Generator, Subject, agrees, numbers, one_hot, slopes
+from .toolbox import agrees, numbers, one_hot, slopes
 
 KEYS = ("W1", "b1", "W2", "b2")
 # The guard against log(0) may be as large as 1e-4, and no probability here is under 0.04.
@@ -110,20 +110,23 @@ def with_labels(reference: Any) -> type:
 
 def _well_started(nets: list[dict[str, Any]]) -> Cause | None:
     shapes = dict(zip(KEYS, [(30, 50), (50,), (50, 20), (20,)], strict=True))
-    sizes = "With 30 inputs, 50 hidden neurons and 20 outputs"
+    call = "TwoLayerNet(30, 50, 20)"
     usual, wide = nets
-    return start_fault(usual, shapes, sizes, lambda _: 0.01) or start_fault(wide, shapes, sizes, lambda _: 0.3)
+    return start_fault(usual, shapes, call, lambda _: 0.01) or start_fault(wide, shapes, call, lambda _: 0.3)
 
 
 def start_fault(
-    params: dict[str, Any], shapes: Mapping[str, tuple[int, ...]], sizes: str, std: Callable[[Array], float]
+    params: dict[str, Any], shapes: Mapping[str, tuple[int, ...]], call: str, std: Callable[[Array], float]
 ) -> Cause | None:
-    """What is wrong with a new network's params. `sizes` says what it was built from, and `std` a W's spread."""
+    """What is wrong with a new network's params. `call` is the code that built it, and `std` a W's spread."""
     for key, shape in shapes.items():
         if params.get(key) is None:
             return Cause("missing-key", say('params has no "{key}". Capital letters count.', key=key))
         if params[key].shape != shape:
-            return Cause("wrong-shape", f"{sizes}, {key} has shape {params[key].shape}, but should have {shape}.")
+            wording = "In {call}, {key} has shape {found}, but should have {wanted}."
+            return Cause(
+                "wrong-shape", say(wording, call=call, key=key, found=str(params[key].shape), wanted=str(shape))
+            )
         if params[key].dtype.kind != "f":
             return Cause("integer-array", say("{key} holds integers, so no small step could ever change it.", key=key))
         if key.startswith("b") and params[key].any():

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from fishbook.authoring import Cause, say
+from fishbook.authoring import Array, Cause, say
 
-from ..toolbox import Array, one_hot
+from ..toolbox import one_hot
 
 
 def numbered_rows(count: int, first: int = 0) -> tuple[Array, Array]:

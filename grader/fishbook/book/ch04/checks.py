@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from fishbook.authoring import Cause, Chapter, say
+from fishbook.authoring import Array, Cause, Chapter, Generator, Shared, Subject, say
 
 from .. import digits
 from ..ch03.checks import elementwise
-from ..toolbox import Array, Generator, Shared, Subject, numbers, one_hot
+from ..toolbox import numbers, one_hot
 from ..two_layer_net import check_network
 from . import oracles
 from .batches import batch_fault, numbered_rows, randomness_fault

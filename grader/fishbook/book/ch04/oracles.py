@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..toolbox import Array
+from fishbook.authoring import Array
 
 
 def with_labels_of_any_shape(reference: Callable[..., float]) -> Callable[..., float]:

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from fishbook.authoring import Cause, Exercise, counted
+from fishbook.authoring import Array, Cause, Exercise, Generator, Subject, counted
 
-from ..toolbox import Array, Generator, Subject, numbers
+from ..toolbox import numbers
 from .batches import batch_fault, numbered_rows, randomness_fault
 
 ROWS, BATCH_SIZE = 23, 5

@@ -5,21 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from fishbook.authoring import Cause, Chapter, Exercise, say
+from fishbook.authoring import Array, Cause, Chapter, Exercise, Generator, Shared, Subject, say
 
 from .. import digits
-from ..toolbox import (
-    Array,
-    Generator,
-    Shared,
-    Subject,
-    agrees,
-    check_layer,
-    name_state_mistakes,
-    numbers,
-    one_hot,
-    slopes,
-)
+from ..toolbox import agrees, check_layer, name_state_mistakes, numbers, one_hot, slopes
 from ..two_layer_net import GUARD_TOLERANCE, check_network
 from . import oracles
 

@@ -9,7 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from ..toolbox import Array, one_hot
+from fishbook.authoring import Array
+
+from ..toolbox import one_hot
 
 
 def with_images_or_one_sample(reference: Any) -> type:

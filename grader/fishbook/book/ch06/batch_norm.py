@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from fishbook.authoring import Cause, Exercise, close
+from fishbook.authoring import Array, Cause, Exercise, Generator, Subject, close
 
 from ..built_layer import Trial, check_built_layer, gradients
-from ..toolbox import Array, Generator, Subject, check_leaves_x, numbers
+from ..toolbox import check_leaves_x, numbers
 
 FEATURES, NAMES = 3, ("dgamma", "dbeta")
 TOLERANCE = 1e-3

@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from fishbook.authoring import Cause, Chapter, Exercise, say
+from fishbook.authoring import Array, Cause, Chapter, Exercise, Generator, Shared, Subject, say
 
 from .. import digits
 from ..recipes import Recipe, Stage, check_recipes
-from ..toolbox import Array, Generator, Shared, Subject, numbers
+from ..toolbox import numbers
 from ..two_layer_net import gaussian_fault
 from .batch_norm import check_batch_norm
 from .deeper_net import check_deeper_net

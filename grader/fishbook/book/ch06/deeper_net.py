@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from fishbook.authoring import Cause, Exercise, say
+from fishbook.authoring import Array, Cause, Exercise, Generator, Subject, say
 
-from ..toolbox import Array, Generator, Subject, numbers, one_hot
+from ..toolbox import numbers, one_hot
 from ..two_layer_net import GUARD_TOLERANCE, start_fault
 
 ROWS, INPUTS, CLASSES, DECAY = 7, 6, 3, 0.05
@@ -62,7 +62,7 @@ def _well_started(params: dict[str, Any]) -> Cause | None:
     if params.keys() > SHAPES.keys():
         extra = min(params.keys() - SHAPES.keys())
         return Cause("extra-key", say('With two blocks, params should have no "{key}".', key=extra))
-    return start_fault(params, SHAPES, "In DeeperNet(30, [80, 50], 20)", lambda W: (2 / len(W)) ** 0.5)
+    return start_fault(params, SHAPES, "DeeperNet(30, [80, 50], 20)", lambda W: (2 / len(W)) ** 0.5)
 
 
 def _drops_in_training_only(counts: dict[str, Array]) -> Cause | None:

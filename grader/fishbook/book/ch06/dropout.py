@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from fishbook.authoring import Cause, Exercise
+from fishbook.authoring import Array, Cause, Exercise, Generator, Subject
 
-from ..toolbox import Array, Generator, Subject, check_leaves_x
+from ..toolbox import check_leaves_x
 
 RATIO, KEEP = 0.3, 0.7
 LARGE, SMALL = (50, 80), (6, 2, 10)

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from fishbook.authoring import Cause, Exercise
+from fishbook.authoring import Array, Cause, Exercise, Generator, Shared, Subject
 
-from ..toolbox import Array, Generator, Shared, Subject, numbers
+from ..toolbox import numbers
 
 # Gradients are at least 10 in size, so an epsilon of 1e-4 changes a step by under 5e-4, wherever it stands.
 STEEPNESS, TOLERANCE = 50, 1e-3

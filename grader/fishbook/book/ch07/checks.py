@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from fishbook.authoring import Chapter, Exercise
+from fishbook.authoring import Array, Chapter, Exercise, Generator, Subject
 
 from .. import digits
 from ..built_layer import Trial, check_built_layer, gradients
 from ..recipes import Recipe, Stage, check_recipes
-from ..toolbox import Array, Generator, Subject, check_leaves_x, numbers
+from ..toolbox import check_leaves_x, numbers
 from . import cases
 from .cases import Case, check_cases
 from .conv_net import check_conv_net, conv_param

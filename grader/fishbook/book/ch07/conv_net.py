@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from fishbook.authoring import Cause, Exercise
+from fishbook.authoring import Array, Cause, Exercise, Generator, Subject
 
-from ..toolbox import Array, Generator, Subject, numbers, one_hot
+from ..toolbox import numbers, one_hot
 from ..two_layer_net import GUARD_TOLERANCE, start_fault
 
 CLASSES = 4
@@ -45,9 +45,9 @@ def _mostly_right(net: Any, x: Array) -> Array:
 
 
 def _well_started(nets: list[dict[str, Any]]) -> Cause | None:
-    sizes = "With input_dim (3, 7, 7), 14 filters of size 5, pad 4, stride 2, 50 hidden neurons and 20 outputs"
+    call = 'SimpleConvNet((3, 7, 7), {"filter_num": 14, "filter_size": 5, "pad": 4, "stride": 2}, 50, 20)'
     usual, wide = nets
-    return start_fault(usual, SHAPES, sizes, lambda _: 0.01) or start_fault(wide, SHAPES, sizes, lambda _: 0.3)
+    return start_fault(usual, SHAPES, call, lambda _: 0.01) or start_fault(wide, SHAPES, call, lambda _: 0.3)
 
 
 def _with_labels(reference: Any) -> type:
