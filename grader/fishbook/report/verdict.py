@@ -58,7 +58,7 @@ def _failures(result: Result, quote: Quote) -> Iterator[Line]:
     for first, *others in result.failures:
         yield Line(first.sentence, indent=2)
         for line in first.evidence:
-            yield from wrapped(line, 4, hanging=4)
+            yield from wrapped(render(line, quote), 4, hanging=4)
         if first.cause:
             yield from _cause(first.cause, quote)
         for other in others:
@@ -69,7 +69,7 @@ def _failures(result: Result, quote: Quote) -> Iterator[Line]:
 
 
 def _cause(cause: Cause, quote: Quote) -> Iterator[Line]:
-    message, *below = "\n".join(render(line, quote) for line in cause.lines).split("\n")  # TEMPORARY
-    yield from wrapped(message, 4, colour="cyan", role="cause")
+    message, *below = cause.lines
+    yield from wrapped(render(message, quote), 4, colour="cyan", role="cause")
     for line in below:
-        yield Line(line, role="cause", indent=6)
+        yield Line(render(line, quote), role="cause", indent=6)
