@@ -6,7 +6,7 @@ with Launcher("package.module:prepare", setup) as launcher, launcher.start() as 
 
 from fishbook.sandbox.availability import ConfinementUnavailable, require_confinement
 from fishbook.sandbox.child import Child, ChildFailed
-from fishbook.sandbox.launcher import Launcher, LocalLauncher
+from fishbook.sandbox.launcher import Launcher, LocalLauncher, WorkerLauncher
 from fishbook.sandbox.limits import Limits
 
 __all__ = [
@@ -16,5 +16,6 @@ __all__ = [
     "Launcher",
     "Limits",
     "LocalLauncher",
+    "WorkerLauncher",
     "require_confinement",
 ]

@@ -15,7 +15,7 @@ def require_confinement(how_to_opt_out: str) -> None:
     """Refuse to go on without confinement. `how_to_opt_out` completes "To run it unconfined, ..."."""
     if cause := _obstacle():
         raise ConfinementUnavailable(
-            f"Students' code cannot be confined here: {cause}.\n"
+            f"Students' code cannot be confined here. {cause}\n"
             "You can go on in one of these ways:\n"
             "  - Grade on Linux 5.13 or newer with Landlock turned on, such as Ubuntu 22.04 or Debian 12.\n"
             "    On Windows, try WSL 2. On macOS, use a Linux virtual machine.\n"
@@ -31,15 +31,15 @@ def _obstacle() -> str | None:
     import psutil
 
     if not hasattr(psutil.Process, "io_counters"):
-        return f"{_kernel()} does not count what a process writes (/proc/self/io is missing)"
+        return f"This kernel ({_kernel()}) does not count what a process writes: /proc/self/io is missing."
     return None
 
 
 def landlock_obstacle() -> str | None:
     if (system := platform.system()) != "Linux":
-        return f"confinement needs Linux, and this is {'macOS' if system == 'Darwin' else system}"
+        return f"Confinement needs Linux, and this is {'macOS' if system == 'Darwin' else system}."
     if platform.machine() not in ("x86_64", "aarch64") or sys.maxsize < 2**32:
-        return f"confinement needs a 64-bit Python on x86_64 or aarch64 (this processor is {platform.machine()})"
+        return f"Confinement needs a 64-bit Python on x86_64 or aarch64. This processor is {platform.machine()}."
 
     from fishbook.sandbox import landlock
 
@@ -47,8 +47,8 @@ def landlock_obstacle() -> str | None:
         landlock.version()
     except OSError as error:
         if error.errno in (errno.ENOSYS, errno.EOPNOTSUPP):
-            return f"{_kernel()} is too old for Landlock, or has it turned off"
-        return f"Landlock is blocked, perhaps by a container ({error})"
+            return f"This kernel ({_kernel()}) is too old for Landlock, or has it turned off."
+        return f"Landlock is blocked, perhaps by a container ({error})."
     return None
 
 
@@ -56,13 +56,13 @@ def seccomp_obstacle() -> str | None:
     try:
         import pyseccomp
     except ImportError:
-        return "the package pyseccomp is missing (`pip install pyseccomp`, or install fishbook again)"
+        return "The package pyseccomp is missing (`pip install pyseccomp`, or install fishbook again)."
     except (RuntimeError, OSError):
-        return "the library libseccomp is missing (`apt install libseccomp2`, or `dnf install libseccomp`)"
+        return "The library libseccomp is missing (`apt install libseccomp2`, or `dnf install libseccomp`)."
     if pyseccomp.get_api() < 2:  # the level of a kernel with no seccomp() call
-        return f"{_kernel()} has no seccomp filters, or a container blocks them"
+        return f"This kernel ({_kernel()}) has no seccomp filters, or a container blocks them."
     return None
 
 
 def _kernel() -> str:
-    return f"this kernel (Linux {platform.release()})"
+    return f"Linux {platform.release()}"

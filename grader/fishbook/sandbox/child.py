@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from fishbook.basics import scratch
+from fishbook.basics.words import Words, say
 from fishbook.sandbox.limits import MIB, Limits
 from fishbook.sandbox.pipes import Pipes
 from fishbook.sandbox.stopwatch import Stopwatch, Times
@@ -29,13 +30,13 @@ STUCK = (
 class ChildFailed(Exception):
     """The child is gone. `kind` is "time", "memory", "crash", "exit", "output", "disk" or "threads"."""
 
-    def __init__(self, kind: str, message: str) -> None:
+    def __init__(self, kind: str, message: Words) -> None:
         super().__init__(kind, message)
         self.kind = kind
         self.message = message
 
     def __str__(self) -> str:
-        return self.message
+        return str(self.message)
 
 
 class Child:
@@ -121,7 +122,8 @@ class Child:
 
     def _read(self, line: bytes) -> list[Any]:
         if len(line) > self._limits.reply_bytes:
-            raise ChildFailed("output", f"Your code's result is larger than {self._limits.reply_bytes / MIB:g} MB.")
+            most = self._limits.reply_bytes / MIB
+            raise ChildFailed("output", say("Your code's result is larger than {most:g} MB.", most=most))
         if not line.endswith(b"\n"):
             raise self._cause_of_death()
         try:
@@ -140,7 +142,7 @@ class Child:
             case ["memory"]:
                 raise ChildFailed("memory", "Your code ran out of memory. Is an array far larger than you meant?")
             case ["crash", str(error)]:
-                raise ChildFailed("crash", f"Your code stopped Python with an error: {error[:300]}")
+                raise ChildFailed("crash", say("Your code stopped Python with an error: {error}", error=error[:300]))
         raise ChildFailed("output", "Your code gave a result that could not be read.")
 
     def _has_answered(self, reply_bytes: int) -> None:
@@ -149,8 +151,11 @@ class Child:
     def _cause_of_death(self) -> ChildFailed:
         status = self.close()
         if sys.platform == "win32" and status == 3:  # how its C library ends a process on abort() or a signal
-            return ChildFailed("crash", "Python crashed while it ran your code (Aborted).")
-        if 0 <= status < 256:  # a crash is a negative signal number, or a large code on Windows
+            name = "Aborted"
+        elif status < 0:
+            name = signal.strsignal(-status) or str(status)
+        elif status < 256:
             return ChildFailed("exit", "Your code ended Python before it gave a result. Does it call exit()?")
-        cause = signal.strsignal(-status) if status < 0 else f"code {status:#x}"
-        return ChildFailed("crash", f"Python crashed while it ran your code ({cause}).")
+        else:  # a crash on Windows
+            return ChildFailed("crash", say("Python crashed while it ran your code (code {code:#x}).", code=status))
+        return ChildFailed("crash", say("Python crashed while it ran your code ({signal}).", signal=name))

@@ -7,6 +7,7 @@ from typing import Any
 import psutil
 
 from fishbook.basics import scratch
+from fishbook.basics.words import say
 from fishbook.sandbox.child import Child, ChildFailed
 from fishbook.sandbox.limits import MIB
 
@@ -40,11 +41,11 @@ class ConfinedChild(Child):
         except psutil.Error:
             raise self._cause_of_death() from None
         if threads > limits.threads:
-            raise ChildFailed("threads", f"Your code started more than {limits.threads} threads and was stopped.")
+            wording = "Your code started more than {most} threads and was stopped."
+            raise ChildFailed("threads", say(wording, most=limits.threads))
         # Counting writes catches deleted files that are still open. A reply on its way is not held against it.
         written -= self._replied_bytes + limits.reply_bytes
         room = limits.scratch_bytes + self._given_bytes
         if written > limits.scratch_bytes or scratch.is_larger_than(self.folder, room):
-            raise ChildFailed(
-                "disk", f"Your code wrote too many files, or wrote or printed over {limits.scratch_bytes / MIB:g} MB."
-            )
+            wording = "Your code wrote too many files, or wrote or printed over {most:g} MB."
+            raise ChildFailed("disk", say(wording, most=limits.scratch_bytes / MIB))

@@ -30,6 +30,11 @@ def local_environment() -> dict[str, str]:
     return os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
 
 
+def worker_environment() -> dict[str, str]:
+    """The judge computes as the children do, on one BLAS thread, but it reads file names as its caller does."""
+    return os.environ | {name: value for name, value in FIXED.items() if name != "PYTHONUTF8"}
+
+
 def move_into(folder: Path) -> None:
     """Make `folder` this process's working, home and temporary folder."""
     os.chdir(folder)

@@ -1,4 +1,4 @@
-"""Start children: for other people's code with `Launcher`, and for the user's own with `LocalLauncher`."""
+"""Start children: for other people's code, for the user's own, and for the kit's."""
 
 import json
 import os
@@ -11,16 +11,18 @@ import warnings
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import IO, Any, Self
 
 from fishbook.basics import scratch
 from fishbook.basics.errors import FishbookError
-from fishbook.sandbox import unconfined
+from fishbook.basics.words import say
+from fishbook.sandbox import forks, unconfined
 from fishbook.sandbox.availability import require_confinement
 from fishbook.sandbox.child import Child
-from fishbook.sandbox.environment import local_environment, template_environment
-from fishbook.sandbox.limits import Limits
+from fishbook.sandbox.environment import local_environment, template_environment, worker_environment
+from fishbook.sandbox.limits import MIB, Limits
 from fishbook.sandbox.pipes import Pipes
 from fishbook.sandbox.tether import tether
 
@@ -44,6 +46,7 @@ class _Launcher:
         if self._made_folder is None:
             self._made_folder = Path(tempfile.mkdtemp(prefix="fishbook-"))
             (self._made_folder / "plan.json").write_text(json.dumps(self._plan), encoding="utf-8")
+            (self._made_folder / "log").touch()
         return self._made_folder
 
     def __enter__(self) -> Self:
@@ -60,7 +63,9 @@ class _Launcher:
             # The child says who it is, since on Windows a virtual environment's python.exe is only a go-between.
             if not (greeting := replies.readline()):
                 log = (self._folder / "log").read_text(encoding="utf-8", errors="replace")
-                raise FishbookError(f"The process that runs the checks could not start.\n{log[-2000:]}".strip())
+                raise FishbookError(
+                    say("The process that runs the checks could not start.\n{log}", log=log[-2000:].strip())
+                )
         except BaseException:
             end()
             with suppress(OSError), replies:
@@ -75,8 +80,9 @@ class _Launcher:
         for child in self._children:
             child.close()
         if self._process:
-            self._process.terminate()
-            self._process.communicate()
+            # Its pipes are closed, not read to their end: on Windows, a process that it has started may hold them.
+            with self._process:
+                self._process.terminate()
             self._process = None
         if self._made_folder:
             scratch.remove(self._made_folder)
@@ -147,8 +153,8 @@ class Launcher(_Launcher):
             require_confinement("pass confined=False")
         always = (os.path.expanduser("~"), os.curdir, tempfile.gettempdir())
         closed = [os.path.realpath(path) for path in (*always, *private)]
-        plan = {"entry": entry, "setup": setup, "limits": asdict(limits), "private": closed, "caller": os.getpid()}
-        plan["packs"] = list(map(str, packs))
+        plan = {"kind": "other people's code", "entry": entry, "setup": setup, "caller": os.getpid()}
+        plan |= {"limits": asdict(limits), "packs": list(map(str, packs)), "private": closed}
         super().__init__(plan, template_environment(), limits, confined)
         if confined:
             self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
@@ -189,8 +195,8 @@ class LocalLauncher(_Launcher):
     On Linux it is a fork of this process. Elsewhere the first one starts loading at once, so make the launcher early.
     """
 
-    def __init__(self, entry: str = "fishbook.sandbox.own_code:get_ready") -> None:
-        plan = {"entry": entry, "setup": None, "stay_in": os.getcwd()}
+    def __init__(self, entry: str = "fishbook.sandbox.own_code:get_ready", setup: Any = None) -> None:
+        plan = {"kind": "the user's code", "entry": entry, "setup": setup, "folder": os.getcwd()}
         super().__init__(plan, local_environment(), Limits(), confined=False)
         if not CAN_FORK:
             with suppress(OSError):  # `start` tries again, if a child is ever needed
@@ -201,15 +207,19 @@ class LocalLauncher(_Launcher):
             return super()._start_in(folder)
 
         (their_requests, requests), (replies, their_replies) = os.pipe(), os.pipe()
+        prepare = partial(unconfined.prepare_fork, self._plan, folder, self._folder / "log")
         # Python warns of other threads. They are NumPy's and pytest's, and hold no lock that the child needs.
-        with (self._folder / "log").open("ab") as log, warnings.catch_warnings(action="ignore"):
-            if (pid := os.fork()) == 0:
-                unconfined.carry_on_as_child(self._plan, folder, their_requests, their_replies, log.fileno())
-        os.close(their_requests)
-        os.close(their_replies)
+        with warnings.catch_warnings(action="ignore"):
+            pid = forks.fork(prepare, their_requests, their_replies)
+        return open(requests, "wb"), open(replies, "rb"), partial(forks.end, pid)
 
-        def end() -> int:
-            os.kill(pid, signal.SIGKILL)
-            return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
 
-        return open(requests, "wb"), open(replies, "rb"), end
+class WorkerLauncher(_Launcher):
+    """Each child is a new Python with the user's folder and all of the user's rights, and may start children too.
+
+    It runs only the kit's own code. If it calls sys.exit(), it tidies up as any program does.
+    """
+
+    def __init__(self, entry: str, setup: Any) -> None:
+        plan = {"kind": "the kit's code", "entry": entry, "setup": setup, "folder": os.getcwd()}
+        super().__init__(plan, worker_environment(), Limits(reply_bytes=1024 * MIB), confined=False)

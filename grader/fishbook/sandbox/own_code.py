@@ -1,4 +1,4 @@
-"""Probe the user's own code in a child, so that a hang or a crash costs one exercise and Ctrl-C always works."""
+"""Run the user's own code in a child, so that a hang or a crash costs one exercise and Ctrl-C always works."""
 
 import bdb
 import os
@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NoReturn
 
+from fishbook.basics import words
 from fishbook.basics.errors import FishbookError
 from fishbook.engine import Catalog, CodeFiles, Observation, Request, debugging, run_here, skip_breakpoints
 from fishbook.sandbox import Child, ChildFailed, LocalLauncher
@@ -25,7 +26,7 @@ class LocalRunner:
         self._can_debug = can_debug
         self._post_mortem = post_mortem
         self._child: Child | None = None
-        self.latest: str | None = None  # the exercise that was probed last
+        self.latest: str | None = None  # the exercise that was run last
 
     def __call__(self, code_files: CodeFiles, request: Request) -> list[Observation]:
         self.latest = request.item.id
@@ -41,7 +42,7 @@ class LocalRunner:
         try:
             reply = self._child.ask(message, backstop(request))
             if "error" in reply:
-                raise FishbookError(reply["error"])
+                raise FishbookError(*map(words.from_json, reply["error"]))
             if "breakpoint" in reply:
                 return run_here(code_files, request)
             observations = observations_in(reply["seen"], request, self._child)
@@ -84,7 +85,7 @@ def get_ready(_setup: None) -> Callable[[Any], Any]:
         except Breakpoint:
             return {"breakpoint": True}
         except FishbookError as error:
-            return {"error": str(error)}
+            return {"error": list(map(words.to_json, error.sentences))}
         return {"breakpoint": True} if met_breakpoint else {"seen": seen}
 
     return answer

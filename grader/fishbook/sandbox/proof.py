@@ -28,7 +28,7 @@ def prove_surroundings(child: Child, private: Sequence[Path], confined: bool) ->
         try:
             faults = child.ask({"proof": walls}, SECONDS)
         except ChildFailed as failure:
-            faults = [f"a trial run failed ({failure})"]
+            faults = [f"A trial run failed. {failure}"]
     if faults:
         raise _refusal(faults)
 
@@ -38,12 +38,12 @@ def prove_known_answer(work: Work) -> None:
     result = work.result(work.items[0])
     if result.status != "passed":
         reason = next((check.cause for check in result.checks if check.cause), result.status)
-        raise _refusal([f"the solution of {result.item.id} does not pass ({reason})"])
+        raise _refusal([f"The solution of {result.item.id} does not pass ({reason})."])
 
 
 def _refusal(faults: list[str]) -> FishbookError:
     return FishbookError(
-        "Nobody was graded, because the sandbox does not work properly on this computer:\n"
+        "Nobody was graded, because the sandbox does not work properly on this computer.\n"
         + "".join(f"  - {fault}\n" for fault in faults[:5])
         + "Keep Python, fishbook and the temporary folder on a local disk, and outside the students' work.\n"
         "Under WSL 2, that means below your Linux home, and not below /mnt/c."
@@ -63,21 +63,23 @@ class Trial:
         self._pack_folders = [folder for pack in catalog.packs for folder in pack.folders]
 
     def faults(self, walls: Any) -> list[str]:
-        needs: dict[str, Callable[[], object]] = {
-            **{f"read {path}": partial(_read, path) for path in self._files},
-            **{f"import {name}": partial(importlib.import_module, name) for name in LATE_IMPORTS},
-            **{f"read the data in {folder}": partial(_read_a_file_in, folder) for folder in self._pack_folders},
-            f"use its scratch folder in {Path.cwd().parents[1]}": _use_scratch,
-        }
-        faults = [f"a right answer cannot {what}" for what, action in needs.items() if not _works(action)]
+        needed: dict[str, Callable[[], object]] = {}  # by what to say if it does not work
+        for path in self._files:
+            needed[f"A right answer cannot read {path}."] = partial(_read, path)
+        for name in LATE_IMPORTS:
+            needed[f"A right answer cannot import {name}."] = partial(importlib.import_module, name)
+        for folder in self._pack_folders:
+            needed[f"A right answer cannot read the data in {folder}."] = partial(_read_a_file_in, folder)
+        needed[f"A right answer cannot use its scratch folder in {Path.cwd().parents[1]}."] = _use_scratch
+        faults = [fault for fault, action in needed.items() if not _works(action)]
         if walls:
             closed: dict[str, Callable[[], object]] = {
-                **{f"read {path}": partial(_read, Path(path)) for path in walls["private"]},
-                "read your files": partial(_read, Path(walls["secret"])),
-                "change your files": partial(Path(walls["secret"]).write_text, "changed"),
-                "open a socket": lambda: socket.socket().close(),
+                **{f"Students' code can read {path}.": partial(_read, Path(path)) for path in walls["private"]},
+                "Students' code can read your files.": partial(_read, Path(walls["secret"])),
+                "Students' code can change your files.": partial(Path(walls["secret"]).write_text, "changed"),
+                "Students' code can open a socket.": lambda: socket.socket().close(),
             }
-            faults += [f"students' code can {what}" for what, action in closed.items() if _works(action)]
+            faults += [fault for fault, action in closed.items() if _works(action)]
         return faults
 
 

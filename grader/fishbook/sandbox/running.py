@@ -1,26 +1,21 @@
-"""Probe in a child process. Every front does it this way, so code that hangs or crashes gets one verdict from all."""
+"""Run a request in a child. Every front does it this way, so code that hangs or crashes gets one verdict from all."""
 
+import math
+import sys
+import time
 from typing import Any
 
-from fishbook.authoring import Cause
 from fishbook.engine import CodeFiles, Observation, Request, run_here
-from fishbook.engine.run.observation import Crash
-from fishbook.sandbox import Child, ChildFailed
-from fishbook.sandbox.watchdog import watchdog
+from fishbook.sandbox import Child, ChildFailed, serving
 
-MISTAKES = {"time": "endless-loop", "memory": "out-of-memory", "exit": "calls-exit"}
-IMPORTS_SECONDS = 60  # the engine's clock does not count them
+SLACK_SECONDS = 1  # a limit that has moved by less is no news, since the caller waits longer than that past it
+IMPORT_SECONDS = 15.0  # for one module, such as the core of a big package on a cold disk
+ALL_IMPORTS_SECONDS = 60  # the engine's clock does not count them
 
 
 def backstop(request: Request) -> float:
     """The engine and the watchdog keep the real limits. This one is for code that gets round them."""
-    return request.seconds_in_all + IMPORTS_SECONDS
-
-
-def run_watched(code_files: CodeFiles, request: Request) -> list[Observation]:
-    """The child's side."""
-    with watchdog() as dog:
-        return run_here(code_files, request, dog)
+    return request.seconds_in_all + ALL_IMPORTS_SECONDS
 
 
 def observations_in(reply: Any, request: Request, child: Child) -> list[Observation]:
@@ -33,6 +28,33 @@ def observations_in(reply: Any, request: Request, child: Child) -> list[Observat
 
 def lost(request: Request, failure: ChildFailed) -> list[Observation]:
     """What a request comes to when it ends its child. The next one gets a new child, so it costs only this one."""
-    cause = Cause(MISTAKES.get(failure.kind, "python-crashed"), failure.message)
-    error = "OutOfTime" if failure.kind == "time" else ""  # so that any other way to run the answer gets little time
-    return [Observation(crash=Crash(cause, error)) for _ in request.trials]
+    return [Observation.stopped(failure.kind, failure.message) for _ in request.trials]
+
+
+def run_watched(code_files: CodeFiles, request: Request) -> list[Observation]:
+    """The child's side."""
+    sys.meta_path.insert(0, watchdog := _Watchdog())
+    try:
+        return run_here(code_files, request, watchdog)
+    finally:
+        if watchdog in sys.meta_path:
+            sys.meta_path.remove(watchdog)
+        serving.tell("step", math.inf)
+
+
+class _Watchdog:
+    """Tells the caller how long each step may take, so that it can end one that is stuck inside C."""
+
+    def __init__(self) -> None:
+        self._told = -math.inf  # when the step ends, for all that the caller knows
+
+    def __call__(self, seconds: float) -> None:
+        """A step starts, which may take this long. There are thousands a second, so few are passed on."""
+        ends_at = time.monotonic() + seconds
+        if abs(ends_at - self._told) > SLACK_SECONDS:
+            self._told = ends_at
+            serving.tell("step", float(seconds))
+
+    def find_spec(self, *_: object) -> None:
+        """Python calls this for each module that it has to load. That time is not the code's own."""
+        self(max(IMPORT_SECONDS, self._told - time.monotonic()))

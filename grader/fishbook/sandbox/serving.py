@@ -6,7 +6,7 @@ import pkgutil
 import traceback
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import IO, Any, NoReturn
+from typing import IO, Any
 
 Handler = Callable[[Any], Any]
 
@@ -32,21 +32,13 @@ def silence(*descriptors: int) -> None:
         os.close(null)
 
 
-def silence_all_but(*kept: int) -> None:
-    """For a fork, which has all of its parent's files open (Linux only)."""
-    silence(*{int(name) for name in os.listdir("/proc/self/fd")} - set(kept))
-
-
-def serve(handler: Handler, requests: IO[bytes], replies: IO[bytes]) -> NoReturn:
+def serve(handler: Handler, requests: IO[bytes], replies: IO[bytes]) -> None:
     global _requests, _replies
     _requests, _replies = requests, replies
     silence(2)  # until now, errors went to the launcher's log
-    try:
-        _send(str(os.getpid()))
-        for line in requests:
-            _send(_answer(handler, line))
-    finally:
-        os._exit(0)
+    _send(str(os.getpid()))
+    for line in requests:
+        _send(_answer(handler, line))
 
 
 def tell(*message: Any) -> None:

@@ -35,15 +35,17 @@ class Stopwatch:
         step, self.looked_at = min(now - self.looked_at, LONGEST_STEP), now
         try:
             process = psutil.Process(self._pid)
-            cpu, status = sum(process.cpu_times()[:2]), process.status()
+            cpu = sum(process.cpu_times()[:2])
+            # Only Linux says whether a process merely waits for its turn. Elsewhere, asking is slow as well.
+            status = process.status() if sys.platform == "linux" else None
         except psutil.Error:  # it has ended, which its pipe is about to show
             cpu, status = self._cpu, psutil.STATUS_DEAD
         if cpu > self._cpu:
             idle = 0.0
-        elif sys.platform == "linux":
-            idle = 0.0 if status in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP) else step
+        elif status is None:
+            idle = step / 2
         else:
-            idle = step / 2  # other systems do not say whether it only waits for its turn
+            idle = 0.0 if status in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP) else step
         # Several threads at once count as one, as they do on the engine's own clock.
         self.times = self.times.plus(Times(min(cpu - self._cpu, step), idle, step))
         self._cpu = cpu

@@ -1,4 +1,4 @@
-"""Mark other people's work: their code is loaded and probed in a confined child, and judged out here."""
+"""Check other people's work: their code is loaded and run in a confined child, and judged out here."""
 
 import base64
 from collections.abc import Callable, Iterator, Mapping, Sequence

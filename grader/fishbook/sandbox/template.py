@@ -9,33 +9,21 @@ import select
 import signal
 import socket
 import sys
-import traceback
+from functools import partial
 from pathlib import Path
-from typing import NoReturn
 
 from fishbook.basics import scratch
+from fishbook.sandbox import forks
 from fishbook.sandbox.environment import move_into
 from fishbook.sandbox.limits import Limits
 from fishbook.sandbox.lockdown import Lockdown
-from fishbook.sandbox.serving import Handler, load_handler, read_plan, serve, silence, silence_all_but
+from fishbook.sandbox.serving import Handler, load_handler, read_plan, silence
 
 
-def become_child(handler: Handler, lockdown: Lockdown, folder: Path, requests: int, replies: int) -> NoReturn:
-    try:
-        signal.signal(signal.SIGTERM, signal.SIG_DFL)
-        silence_all_but(2, requests, replies)
-        move_into(folder)
-        lockdown.apply(folder)
-        serve(handler, os.fdopen(requests, "rb"), os.fdopen(replies, "wb"))
-    except BaseException:
-        traceback.print_exc()
-    finally:
-        os._exit(1)
-
-
-def end(pid: int) -> int:
-    os.kill(pid, signal.SIGKILL)
-    return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+def confine(handler: Handler, lockdown: Lockdown, folder: Path) -> Handler:
+    move_into(folder)
+    lockdown.apply(folder)
+    return handler
 
 
 def main() -> None:
@@ -55,19 +43,15 @@ def main() -> None:
             order, pipes, _, _ = socket.recv_fds(control, 256, 2)
             match order.decode().split():
                 case ["start", name]:
-                    if (pid := os.fork()) == 0:
-                        become_child(handler, lockdown, folder / name, *pipes)
-                    children[name] = pid
-                    for pipe in pipes:
-                        os.close(pipe)
+                    children[name] = forks.fork(partial(confine, handler, lockdown, folder / name), *pipes)
                 case ["end", name]:
-                    control.send(b"%d" % end(children.pop(name)))
+                    control.send(b"%d" % forks.end(children.pop(name)))
                 case _:
                     break
     except (SystemExit, ConnectionError):
         pass  # the caller has finished, or is dead
     for pid in children.values():
-        end(pid)
+        forks.end(pid)
     scratch.remove(folder)
     os._exit(0)
 

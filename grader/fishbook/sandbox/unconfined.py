@@ -3,44 +3,42 @@
 import faulthandler
 import gc
 import os
-import signal
 import sys
 import tempfile
-import traceback
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any
 
 from fishbook.sandbox.environment import move_into
-from fishbook.sandbox.serving import load_handler, read_plan, serve, silence, silence_all_but
+from fishbook.sandbox.serving import Handler, load_handler, read_plan, serve, silence
 
 
-def carry_on_as_child(plan: Any, folder: Path, requests: int, replies: int, log: int) -> NoReturn:
-    try:
-        os.setsid()  # away from the terminal and its Ctrl+C
-        gc.freeze()  # the caller's garbage is not ours to finalize, and a collection would copy its pages
-        signal.signal(signal.SIGTERM, signal.SIG_DFL)
-        os.dup2(log, 2)
-        sys.stdin, sys.stdout, sys.stderr = sys.__stdin__, sys.__stdout__, sys.__stderr__
-        silence_all_but(2, requests, replies)
-        _crash_quietly()
-        handler = load_handler(plan)
-        stay_in(plan["stay_in"], folder)
-        serve(handler, os.fdopen(requests, "rb"), os.fdopen(replies, "wb"))
-    except BaseException:
-        traceback.print_exc()
-    finally:
-        os._exit(1)
+def prepare_fork(plan: Any, folder: Path, log: Path) -> Handler:
+    os.setsid()  # away from the terminal and its Ctrl+C
+    gc.freeze()  # the caller's garbage is not ours to finalize, and a collection would copy its pages
+    with log.open("ab") as file:
+        os.dup2(file.fileno(), 2)
+    sys.stdin, sys.stdout, sys.stderr = sys.__stdin__, sys.__stdout__, sys.__stderr__
+    _crash_quietly()
+    handler = load_handler(plan)
+    _settle(plan, folder)
+    return handler
 
 
-def stay_in(folder: str, scratch: Path) -> None:
-    """Work in the user's own folder. On Linux, the kernel then refuses any write but those to `scratch` and caches."""
-    os.chdir(folder)
-    os.environ.update(TMPDIR=str(scratch), MPLBACKEND="Agg")
-    tempfile.tempdir = str(scratch)
-    if sys.platform == "linux":
-        from fishbook.sandbox.lockdown import protect_files
+def _settle(plan: Any, scratch: Path) -> None:
+    """Go to the folder in which this kind of child works."""
+    match plan["kind"]:
+        case "other people's code":
+            move_into(scratch)
+        case "the kit's code":
+            os.chdir(plan["folder"])
+        case "the user's code":
+            os.chdir(plan["folder"])
+            os.environ.update(TMPDIR=str(scratch), MPLBACKEND="Agg")
+            tempfile.tempdir = str(scratch)
+            if sys.platform == "linux":
+                from fishbook.sandbox.lockdown import protect_files
 
-        protect_files(scratch)
+                protect_files(scratch)
 
 
 def _crash_quietly() -> None:
@@ -53,7 +51,8 @@ def _crash_quietly() -> None:
     else:
         import resource
 
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        # Only the soft limit, since a confined child of this process sets one of its own.
+        resource.setrlimit(resource.RLIMIT_CORE, (0, resource.getrlimit(resource.RLIMIT_CORE)[1]))
 
 
 def main() -> None:
@@ -65,11 +64,12 @@ def main() -> None:
         handler = load_handler(plan)
         if not (name := requests.readline().decode().strip()):
             return  # the caller is gone
-        if "stay_in" in plan:
-            stay_in(plan["stay_in"], Path(name).absolute())
-        else:
-            move_into(Path(name).absolute())
-        serve(handler, requests, replies)
+        _settle(plan, Path(name).absolute())
+        try:
+            serve(handler, requests, replies)
+        finally:
+            if plan["kind"] != "the kit's code":
+                os._exit(0)  # or Python would wait for any thread that the code has left behind
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from confinement_entry import launch
+from sandbox_entry import launch
 
 from fishbook.basics.errors import FishbookError
 
@@ -38,7 +38,7 @@ def test_the_guards_hold_for_an_ordinary_user():
             [
                 python / "bin" / f"python{sysconfig.get_python_version()}",
                 *("-m", "pytest", "-q", "-p", "no:cacheprovider", "--noconftest", f"--basetemp={home / 'tmp'}"),
-                checkout / "tests/confinement/test_confinement_guards.py",
+                checkout / "tests/sandbox/test_sandbox_guards.py",
             ],
             env={
                 "HOME": name,

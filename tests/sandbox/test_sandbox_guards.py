@@ -14,7 +14,7 @@ from pathlib import Path
 
 import psutil
 import pytest
-from confinement_entry import launch
+from sandbox_entry import launch
 
 from fishbook.basics.paths import DATASETS, SOLUTIONS
 from fishbook.sandbox import ChildFailed, Limits
@@ -284,7 +284,7 @@ def test_a_child_does_not_run_between_requests(child):
 
 GRADER = """
 import sys
-from confinement_entry import launch
+from sandbox_entry import launch
 child = (launcher := launch(confined=sys.argv[1] == "True")).start()
 print(child.folder, flush=True)
 child.ask("signal.signal(signal.SIGTERM, signal.SIG_IGN); open('started', 'w'); sum(range(10**12))", 60)

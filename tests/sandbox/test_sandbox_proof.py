@@ -22,10 +22,10 @@ if "fishbook.sandbox.template" in sys.orig_argv:
 @pytest.mark.parametrize(
     ("fault", "words"),
     [
-        ("without('site-packages')", "a right answer cannot import numpy.fft"),
-        ("without('datasets')", "a right answer cannot read the data in"),
-        ("without('/fishbook-')", "a right answer cannot use its scratch folder"),
-        ("lambda *_: None", "students' code can read your files"),
+        ("without('site-packages')", "A right answer cannot import numpy.fft"),
+        ("without('datasets')", "A right answer cannot read the data in"),
+        ("without('/fishbook-')", "A right answer cannot use its scratch folder"),
+        ("lambda *_: None", "Students' code can read your files"),
     ],
 )
 def test_nobody_is_graded_in_a_faulty_sandbox(tmp_path, fault, words):

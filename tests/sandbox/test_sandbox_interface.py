@@ -8,7 +8,7 @@ import threading
 
 import psutil
 import pytest
-from confinement_entry import launch
+from sandbox_entry import launch
 
 from fishbook.basics.errors import FishbookError
 from fishbook.sandbox import ChildFailed, ConfinementUnavailable, require_confinement

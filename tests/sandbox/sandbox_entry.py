@@ -48,4 +48,4 @@ def launch(setup="", python_path=(), environment=(), **options):
 
     folders = [Path(__file__).parent, *python_path, os.environ.get("PYTHONPATH", "")]
     with patch.dict(os.environ, environment, PYTHONPATH=os.pathsep.join(filter(None, map(str, folders)))):
-        return Launcher("confinement_entry:prepare", setup, **options)
+        return Launcher("sandbox_entry:prepare", setup, **options)
