@@ -18,7 +18,7 @@ from kit import solution, write_answer
 from terminal_window import TerminalWindow
 from timing import CATALOG
 
-from fishbook.authoring.exercises import Exercise
+from fishbook.authoring import Exercise
 from fishbook.workspace.folder import Workspace
 
 ROUNDS = 3
@@ -45,7 +45,7 @@ def main(folder: Path) -> bool:
     workspace.add(CATALOG.chapters)
     for chapter in workspace.chapters:
         workspace.path(chapter).write_text(chapter.solution_text, encoding="utf-8")
-    written = [exercise for exercise in CATALOG.items if not exercise.parts]
+    written = CATALOG.exercises
 
     window = TerminalWindow(folder)
     try:

@@ -1,10 +1,12 @@
 """Code that hangs or crashes where Python cannot stop it: one verdict from every command, and nothing left running."""
 
+import itertools
 import json
 import os
 import signal
 import subprocess
 import sys
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
@@ -15,6 +17,8 @@ from kit import CATALOG, fishbook, run, solution, solve, write_answer
 
 UNCONFINED = [] if sys.platform == "linux" else ["--unconfined"]
 ENDLESS = "import itertools; sum(itertools.count())"
+SIGN = "now-spinning"  # the name of a file, which the guard puts in a temporary folder
+SIGNS_AND_SPINS = f"open({SIGN!r}, 'w').close(); {ENDLESS}"
 
 
 @pytest.fixture
@@ -33,10 +37,12 @@ def spoil(folder, gate, line):
 
 @contextmanager
 def started(*args, cwd):
+    (temporary := cwd.parents[1] / "temporary").mkdir(exist_ok=True)
     environment = {key: value for key, value in os.environ.items() if not key.startswith("PYTEST_")}
+    environment |= {"PYTHONIOENCODING": "utf-8", "TMPDIR": str(temporary)}
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "encoding": "utf-8"}
     command = [sys.executable, "-m", *map(str, args)]
-    with subprocess.Popen(command, cwd=cwd, env=environment | {"PYTHONIOENCODING": "utf-8"}, **pipes) as process:
+    with subprocess.Popen(command, cwd=cwd, env=environment, **pipes) as process:
         try:
             yield process
         finally:
@@ -45,7 +51,12 @@ def started(*args, cwd):
 
 def watch_log(folder):
     with started("fishbook", "watch", cwd=folder) as watch:
-        return "".join(iter(lambda: "" if "Ctrl-C quits" in (line := watch.stdout.readline()) else line, ""))
+        deadline = threading.Timer(300, watch.kill)  # so that a watch that never gets there fails the test
+        deadline.start()
+        try:
+            return "".join(itertools.takewhile(lambda line: "Ctrl-C quits" not in line, watch.stdout))
+        finally:
+            deadline.cancel()
 
 
 def wait_until(condition):
@@ -56,15 +67,10 @@ def wait_until(condition):
     return found
 
 
-def once_spinning(process):
-    """All that it has started, as soon as one of them has computed for longer than any start takes."""
-
-    def spinning():
-        with suppress(psutil.Error):
-            children = psutil.Process(process.pid).children(recursive=True)
-            return any(child.cpu_times().user > 1.5 for child in children) and children
-
-    return wait_until(spinning)
+def once_spinning(process, tmp_path):
+    """All that it has started, once the code has given its sign. Under Wine, others' processor time cannot be read."""
+    wait_until(lambda: any(SIGN in files for _, _, files in os.walk(tmp_path / "temporary")))
+    return psutil.Process(process.pid).children(recursive=True)
 
 
 def is_gone(process):
@@ -125,10 +131,10 @@ def test_many_slow_calls_and_a_slow_import_are_not_taken_for_a_hang(gates, tmp_p
 
 @pytest.mark.parametrize("command", ["fishbook watch", "fishbook check", "pytest exercises", "fishbook grade"])
 def test_nothing_spins_on_after_the_command_is_killed(gates, tmp_path, command):
-    spoil(gates, "AND", ENDLESS)
+    spoil(gates, "AND", SIGNS_AND_SPINS)
     options = [gates.parent, "--out", tmp_path / "out", "--chapters", "2", "--unconfined"] if "grade" in command else []
     with started(*command.split(), *options, cwd=gates) as process:
-        children = once_spinning(process)
+        children = once_spinning(process, tmp_path)
     try:
         wait_until(lambda: all(map(is_gone, children)))
     finally:
@@ -145,10 +151,10 @@ def test_nothing_spins_on_after_the_command_is_killed(gates, tmp_path, command):
         ("pytest exercises", "Not checked (1): ch02.XOR"),
     ],
 )
-def test_ctrl_c_works_and_says_what_was_not_checked(gates, command, words):
-    spoil(gates, "XOR", ENDLESS)
+def test_ctrl_c_works_and_says_what_was_not_checked(gates, tmp_path, command, words):
+    spoil(gates, "XOR", SIGNS_AND_SPINS)
     with started(*command.split(), cwd=gates) as process:
-        children = once_spinning(process)
+        children = once_spinning(process, tmp_path)
         process.send_signal(signal.SIGINT)
         output = process.stdout.read()
         assert process.wait() != 0 and all(map(is_gone, children))

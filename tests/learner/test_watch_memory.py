@@ -4,10 +4,10 @@ import random
 from contextlib import closing
 
 import pytest
-from kit import solve, write_answer
+from kit import CATALOG, solve, write_answer
 
 from fishbook import report
-from fishbook.watch.checker import WorkerLink
+from fishbook.watch.link import WorkerLink
 from fishbook.watch.saves import Saves
 from fishbook.workspace.folder import Workspace
 
@@ -61,10 +61,10 @@ def chapter_3(workspace, monkeypatch):
 
 def test_remembered_verdicts_are_never_stale(chapter_3):
     def remembered():
-        checker.check(exercises := chapter_3.work().exercises)
+        worker.check(items := chapter_3.work().items)
         results = []
-        while len(results) < len(exercises):
-            results += checker.results(0.05)
+        while len(results) < len(items):
+            results += worker.results(0.05)
         return [list(report.details(result)) for result in results]
 
     def fresh():
@@ -78,7 +78,7 @@ def test_remembered_verdicts_are_never_stale(chapter_3):
                 path.write_text(text, encoding="utf-8")
 
     originals = {path: path.read_text(encoding="utf-8") for path in chapter_3.folder.iterdir()}
-    with closing(WorkerLink(chapter_3.folder, Saves([]))) as checker:
+    with closing(WorkerLink(CATALOG, chapter_3.folder, Saves([]))) as worker:
         passing = remembered()
         assert all(lines[0].text.startswith("PASSED") for lines in passing)
         for edit in EDITS:

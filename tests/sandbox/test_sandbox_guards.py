@@ -16,7 +16,7 @@ import psutil
 import pytest
 from sandbox_entry import launch
 
-from fishbook.basics.paths import DATASETS, SOLUTIONS
+from fishbook.basics.paths import ROOT
 from fishbook.sandbox import ChildFailed, Limits
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="confinement needs Linux")
@@ -113,7 +113,7 @@ def test_private_folders_stay_closed_around_and_inside_pythons_own(control, tmp_
 
 
 def test_only_the_kits_own_part_of_the_checkout_is_open(child, control):
-    for folder in (SOLUTIONS, DATASETS):
+    for folder in (ROOT / "solutions", ROOT / "datasets"):
         assert sorted(child.ask(f"result = os.listdir({str(folder)!r})", 5)) == sorted(os.listdir(folder))
     assert_guarded(child, control, f"open({__file__!r}).close()")
 

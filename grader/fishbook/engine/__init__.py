@@ -9,10 +9,12 @@ from fishbook.engine.contents import Contents, Excerpt, code_in, notebook_cells
 from fishbook.engine.load.clock import debugging, skip_breakpoints
 from fishbook.engine.load.files import CodeFiles
 from fishbook.engine.load.source import Definition, Source
+from fishbook.engine.memory import Memory
 from fishbook.engine.own_code import running_own_code
 from fishbook.engine.own_files import check_own_file
 from fishbook.engine.packing import pack_result, unpack_result
 from fishbook.engine.results import CheckResult, Result, results_json
+from fishbook.engine.run.frames import is_learners
 from fishbook.engine.run.observation import Observation
 from fishbook.engine.run.request import Request
 from fishbook.engine.run.runner import run_here
@@ -29,6 +31,7 @@ __all__ = [
     "Contents",
     "Definition",
     "Excerpt",
+    "Memory",
     "Observation",
     "Request",
     "Result",
@@ -37,6 +40,7 @@ __all__ = [
     "check_own_file",
     "code_in",
     "debugging",
+    "is_learners",
     "items_of",
     "notebook_cells",
     "pack_result",

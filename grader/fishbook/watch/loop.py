@@ -5,14 +5,14 @@ import signal
 import time
 from contextlib import closing, suppress
 
-from fishbook.engine import catalog
 from fishbook.watch.board import Board
-from fishbook.watch.checker import WorkerLink
 from fishbook.watch.keyboard import Keys, keyboard
+from fishbook.watch.link import WorkerLink
 from fishbook.watch.page import View
 from fishbook.watch.saves import SETTLE_SECONDS, Saves
 from fishbook.watch.screen import Log, Window, display
 from fishbook.workspace.folder import Workspace
+from fishbook.workspace.packs import installed_catalog
 
 TICK_SECONDS = 0.02
 # Most saves are fully checked in this time, and are drawn once, without a flicker.
@@ -22,26 +22,27 @@ QUIET_SECONDS_WITHOUT_A_VERDICT = 0.15
 
 def watch(workspace: Workspace) -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # tidy up as after Ctrl-C
-    saves = Saves(str(workspace.folder / name) for name in catalog.file_names().values())
+    catalog = installed_catalog()
+    saves = Saves(str(workspace.path(chapter)) for chapter in catalog.chapters)
     with (
         suppress(KeyboardInterrupt),
-        closing(WorkerLink(workspace.folder, saves)) as checker,
+        closing(WorkerLink(catalog, workspace.folder, saves)) as worker,
         keyboard() as pressed,
         display() as screen,
     ):
-        _run(workspace, saves, checker, pressed, screen)
+        _run(workspace, saves, worker, pressed, screen)
 
 
-def _run(workspace: Workspace, saves: Saves, checker: WorkerLink, pressed: Keys | None, screen: Log | Window) -> None:
+def _run(workspace: Workspace, saves: Saves, worker: WorkerLink, pressed: Keys | None, screen: Log | Window) -> None:
     gc.freeze()  # so that no garbage collection has to look through all of NumPy
-    board, view = Board(), View(has_keys=pressed is not None)
+    board, view = Board(), View(installed_catalog(), has_keys=pressed is not None)
     is_saved, is_drawn, size, saved_at = True, False, screen.size, 0.0
     while True:
         if is_saved:
-            checker.check(board.saved(workspace.work()))
+            worker.check(board.saved(workspace.work()))
             screen.saved()
             view.is_listing, is_drawn, saved_at = False, False, time.monotonic()
-        for result in checker.results(SETTLE_SECONDS if saves.is_settling else TICK_SECONDS):
+        for result in worker.results(SETTLE_SECONDS if saves.is_settling else TICK_SECONDS):
             board.add(result)
             is_drawn = False
         for key in pressed() if pressed else []:
@@ -51,7 +52,7 @@ def _run(workspace: Workspace, saves: Saves, checker: WorkerLink, pressed: Keys 
             screen.press(key)
             is_drawn = False
         is_saved = saves.happened()
-        has_verdict = any(exercise in board.results for exercise in board.edited)
+        has_verdict = any(item in board.results for item in board.edited)
         quiet = QUIET_SECONDS if has_verdict else QUIET_SECONDS_WITHOUT_A_VERDICT
         is_due = not board.unchecked or time.monotonic() >= saved_at + quiet
         # While a save is under way, the worker may have read half a file.

@@ -1,27 +1,15 @@
 """Notice saves by looking at a few files many times a second. Change events would miss shared and WSL folders."""
 
-import os
-import stat
 import time
 from collections.abc import Iterable
+
+from fishbook.basics.stamps import Stamp, stamp
 
 SETTLE_SECONDS = 0.005
 # Some editors move a file away, or empty it, and only then write the new text.
 GAP_SECONDS = 0.5
 
-Stamp = list[int] | None
-FOLDER, UNKNOWN = [0], [-1]
-
-
-def stamp(path: str) -> Stamp:
-    """Something that changes whenever the file does. None if there is no such file."""
-    try:
-        status = os.stat(path)
-    except (OSError, ValueError):
-        return None
-    if stat.S_ISDIR(status.st_mode):
-        return FOLDER
-    return [status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino]
+UNKNOWN = [-1]  # a stamp that no file has
 
 
 class Saves:

@@ -13,8 +13,8 @@ from rich.screen import Screen
 from rich.text import Text
 
 from fishbook import report
-from fishbook.cli.terminal import show
-from fishbook.report import Line
+from fishbook.authoring import Words, say
+from fishbook.report import Line, show
 from fishbook.watch.page import Page
 
 
@@ -23,7 +23,7 @@ class Log:
 
     def __init__(self) -> None:
         self._printed: list[list[Line]] = []
-        self._status: list[Line] = []
+        self._status: Line | None = None
         self._told: list[list[Line]] = []  # the verdicts and remarks that have been shown since the last save
 
     def press(self, key: str) -> None:
@@ -38,12 +38,12 @@ class Log:
         if untold and not page.is_waiting:
             self._told += untold
             if blocks != self._printed:  # or the save has changed nothing
-                self._status = []
+                self._status = None
                 show([Line(), *chain(*untold)])
             self._printed = blocks
         if is_final and page.status != self._status:
             self._status = page.status
-            show([Line(), *page.status, Line(page.keys)])
+            show([Line(), page.status, _side_by_side(page.keys)])
 
 
 class Window:
@@ -68,21 +68,22 @@ class Window:
 
     def draw(self, page: Page, is_final: bool) -> None:
         width, height = self.size
-        rows = [Text(text, style=colour or "") for text, colour in self._fit(page, width, height)]
+        rows = [Text(line.text, style=line.colour or "") for line in self._fit(page, width, height)]
         with self._console:
             self._console.control(Control.home())
             self._console.print(Screen(Text("\n", no_wrap=True, overflow="crop").join(rows)), end="")
 
     def _fit(self, page: Page, width: int, height: int) -> list[Line]:
         def rows(lines: list[Line]) -> list[Line]:
-            return [Line(row, colour) for text, colour in lines for row in self._rows(text, width)]
+            return [Line(row, line.colour) for line in lines for row in self._rows(line.text, width)]
 
         if page.body != self._body:
             self._body, self._top = page.body, None
-        news, body, status = rows([*chain(*page.news)]), rows(page.body), rows(page.status)
-        for above in ([*page.progress, Line(), *news, *[Line()] * bool(news)], news + [Line()] * bool(news)):
+        news, body, status = rows([*chain(*page.news)]), rows(page.body), rows([page.status])
+        spaced_news = [*news, Line()] if news else []
+        for above in ([*page.progress, Line(), *spaced_news], spaced_news):
             if len(above) + len(body) + len(status) + 2 <= height:
-                return [*above, *body, Line(), *status, Line(page.keys)]
+                return [*above, *body, Line(), *status, _side_by_side(page.keys)]
 
         pinned = news[: max(height // 3, height - len(body) - 2)] + rows(page.body[:1])
         rest = rows(page.body[1:])
@@ -91,12 +92,19 @@ class Window:
         start, stop = (len(rows(page.body[1:end])) for end in (page.important.start, page.important.stop))
         wanted = min(start, stop - self._room) if self._top is None else self._top
         top = self._drawn_top = max(0, min(wanted, self._last_top))
-        keys = page.keys + f"   space more ({top + 1}-{top + self._room} of {len(rest)})" * bool(self._last_top)
-        return [*pinned, *rest[top : top + self._room], status[0], Line(keys)]
+        keys = list(page.keys)
+        if self._last_top:
+            wording = "space more ({first}-{last} of {total})"
+            keys.append(say(wording, first=top + 1, last=top + self._room, total=len(rest)))
+        return [*pinned, *rest[top : top + self._room], status[0], _side_by_side(keys)]
 
     def _rows(self, text: str, width: int) -> list[str]:
         text, encoding = text.expandtabs().replace("\n", "\\n"), self._console.encoding
         return chop_cells(text.encode(encoding, "backslashreplace").decode(encoding), width) or [""]
+
+
+def _side_by_side(keys: list[Words]) -> Line:
+    return Line("   ".join(map(str, keys)))
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""The process in which the learner's code runs. It marks a list of exercises, and drops it when a new list comes."""
+"""The process in which the learner's code runs. It checks a list of items, and drops it when a new list comes."""
 
 import _thread
 import bdb
@@ -12,119 +12,40 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from types import FrameType
 from typing import Any, NoReturn
 
-from fishbook.engine import packing
 from fishbook import report
-from fishbook.sandbox.running import lost, run_watched
+from fishbook.authoring import say
+from fishbook.basics import words
+from fishbook.engine import Catalog, Checker, CodeFiles, Memory, Observation, Request, Work, is_learners, pack_result
 from fishbook.sandbox import ChildFailed, serving
-from fishbook.engine import catalog
-from fishbook.authoring import Exercise
-from fishbook.engine.load.files import CodeFiles
-from fishbook.engine.load.source import Definition
-from fishbook.engine.checker import Checker
-from fishbook.engine.run.frames import is_learners, learner_frames
-from fishbook.engine.run.observation import Observation
-from fishbook.engine.run.runner import Request
-from fishbook.engine.results import CheckResult, Result
-from fishbook.engine.work import Work
-from fishbook.watch.memory import TracingFiles
+from fishbook.sandbox.running import lost, run_watched
 
 
 class Superseded(KeyboardInterrupt):
     """There is a newer save. The engine lets a KeyboardInterrupt through."""
 
 
-class Worker(Checker):
-    """A marker that remembers its verdicts, and tells the other process what it is doing."""
-
-    code_files: TracingFiles
-
-    def __init__(self) -> None:
-        super().__init__(TracingFiles(self._watch), runner=self._probe)
-        self.jobs: queue.Queue[dict[str, Any]] = queue.Queue()
+class Worker:
+    def __init__(self, catalog: Catalog, folder: Path) -> None:
+        self._catalog, self._folder = catalog, folder
+        self._jobs: queue.Queue[dict[str, Any]] = queue.Queue()
         self._job: dict[str, Any] = {}
-        self._memories: dict[str, Any] = {}
+        self._memory = Memory(on_new=partial(self._tell, "remembered"))
         self._module_count = 0
-        self._written: set[str] = set()
-        self._saw_breakpoint = self._is_probing = self._was_lost = False
+        self._saw_breakpoint = False
 
-    def run(self, job: dict[str, Any]) -> None:
-        self._job = job
-        self._memories |= job["memories"]
-        chapters = list(map(catalog.chapter, job["chapters"]))
-        work = Work(self, [Path(job["folder"], chapter.file_name) for chapter in chapters], chapters)
-        with suppress(Superseded):
-            for exercise in map(catalog.by_id, job["exercises"]):
-                self._stop_if_superseded()
-                self._say("result", packing.pack(work.result(exercise)))
-
-    def tidy_up(self) -> None:
-        """Collect garbage between saves. Left to itself, Python would pause in the middle of one."""
-        self.code_files = TracingFiles(self._watch)
-        if self.jobs.empty():
-            gc.collect()
-            if len(sys.modules) > self._module_count:
-                self._module_count = len(sys.modules)
-                gc.freeze()  # what was imported stays for good, and need not be looked through again
-
-    def mark(self, exercise: Exercise, definition: Definition) -> Result:
-        if definition.statement.is_stub:
-            return super().mark(exercise, definition)
-        blank = Result(exercise, "failed", definition.source.path, definition.statement.node.lineno)
-        return self._recall(blank, definition.name, lambda: Checker.mark(self, exercise, definition))
-
-    def check_end_to_end(self, result: Result, request: Request) -> Result:
-        return self._recall(result, json.dumps(request), lambda: Checker.check_end_to_end(self, result, request))
-
-    def _recall(self, blank: Result, subject: str, mark: Callable[[], Result]) -> Result:
-        exercise = blank.item
-        if reason := self._job["given_up"].get(exercise.id):
-            blank.status, blank.checks = "failed", [CheckResult("the code runs to its end", False, None, reason)]
-            return blank
-        key = f"{exercise.id} {subject}"
-        if known := self._memories.get(key):
-            footprint, whole_files, digest, packed = known
-            if self.code_files.digest(footprint, whole_files) == digest:
-                return packing.unpack(packed | {"line": blank.line})
-
-        self.code_files.start_footprint()
-        self._saw_breakpoint = self._was_lost = False
-        self._say("marking", exercise.id)
-        result = mark()
-        self._stop_if_superseded()  # the code may have caught the interruption, and gone wrong because of it
-        self._say("marking", None)
-        if self._was_lost:
-            return result  # the worker that knew its footprint is gone
-        whole_files = result.status != "passed" or bool(result.notes and not exercise.parts)
-        if self._saw_breakpoint:
-            check = report.command(f"check --only {report.short_name(exercise)}")
-            result.notes.append(f"watch does not stop at breakpoint(). To stop there, run: {check}")
-        footprint = self.code_files.footprint
-        self.code_files.start_footprint()
-        self._memories[key] = [
-            footprint,
-            whole_files,
-            self.code_files.digest(footprint, whole_files),
-            packing.pack(result),
-        ]
-        self._say("memory", key, self._memories[key])  # for the next worker, should this one die
-        return result
-
-    def _probe(self, code_files: CodeFiles, request: Request) -> list[Observation]:
-        if failure := self._job["lost"].get(json.dumps(request)):
-            self._was_lost = True
-            return lost(request, ChildFailed(*failure))
-        self._say("running", request)
-        self._is_probing = True
-        try:
-            observations = run_watched(code_files, request)
-        finally:
-            self._is_probing = False
-        self._say("running", None)
-        return observations
+    def work_for_ever(self, first_job: Any) -> NoReturn:
+        self._jobs.put(first_job)
+        threading.Thread(target=self._listen, daemon=True).start()
+        while True:
+            self._job = self._jobs.get()
+            with suppress(Superseded):
+                self._check_all()
+            self._tidy_up()
 
     def on_interrupt(self, _signal: int, frame: FrameType | None) -> None:
         """Break off only the learner's own code: an import that is cut short would spoil later checks."""
@@ -134,48 +55,57 @@ class Worker(Checker):
     def on_breakpoint(self, *_: object, **__: object) -> None:
         self._saw_breakpoint = True
 
-    def on_audit(self, event: str, arguments: tuple[Any, ...]) -> None:
-        """Note the data files that the learner's code reads. Those that it writes itself are no news."""
-        if event == "open" and self._is_probing and isinstance(arguments[0], str | os.PathLike):
-            path = os.path.abspath(arguments[0])
-            if arguments[2] & (os.O_WRONLY | os.O_RDWR):
-                self._written.add(path)
-            is_code = path.endswith((".py", ".pyc")) or "site-packages" in path
-            if not is_code and path not in self._written and learner_frames(sys._getframe()):
-                self.code_files.opened(path)
+    def _listen(self) -> None:
+        for job in serving.later_requests():
+            self._jobs.put(job)
+            while not self._jobs.empty():
+                _thread.interrupt_main()  # this only calls on_interrupt, and does so on Windows too
+                time.sleep(0.002)
+        os._exit(0)
+
+    def _check_all(self) -> None:
+        self._memory.entries |= self._job["remembered"]
+        chapters = [chapter for chapter in self._catalog.chapters if chapter.id in self._job["chapters"]]
+        checker = Checker(CodeFiles(self._catalog, on_first_use=partial(self._tell, "file")), runner=self._run)
+        work = Work(checker, [self._folder / chapter.file_name for chapter in chapters], chapters, self._memory)
+        for item in map(self._catalog.item, self._job["items"]):
+            self._stop_if_superseded()
+            self._tell("result", pack_result(work.result(item)))
+
+    def _run(self, code_files: CodeFiles, request: Request) -> list[Observation]:
+        if failure := self._job["lost"].get(json.dumps(request.to_json())):
+            self._memory.do_not_keep()
+            return lost(request, ChildFailed(failure[0], words.from_json(failure[1])))
+        self._saw_breakpoint = False
+        self._tell("running", request.to_json())
+        observations = run_watched(code_files, request)
+        self._tell("ran")
+        self._stop_if_superseded()  # the code may have caught the interruption, and gone wrong because of it
+        if self._saw_breakpoint:
+            check = report.command(f"check --only {report.short_name(request.item, self._catalog)}")
+            wording = "watch does not stop at breakpoint(). To stop there, run: {command}"
+            self._memory.add_note(say(wording, command=check))
+        return observations
+
+    def _tidy_up(self) -> None:
+        """Collect garbage between saves. Left to itself, Python would pause in the middle of one."""
+        if self._jobs.empty():
+            gc.collect()
+            if len(sys.modules) > self._module_count:
+                self._module_count = len(sys.modules)
+                gc.freeze()  # what was imported stays for good, and need not be looked through again
 
     def _stop_if_superseded(self) -> None:
-        if not self.jobs.empty():
+        if not self._jobs.empty():
             raise Superseded
 
-    def _watch(self, path: str, stamp: object) -> None:
-        self._say("file", path, stamp)
-
-    def _say(self, *message: object) -> None:
+    def _tell(self, *message: object) -> None:
         serving.tell("reply", [self._job["round"], *message])
 
 
-def _listen(worker: Worker) -> None:
-    for job in serving.later_requests():
-        worker.jobs.put(job)
-        while not worker.jobs.empty():
-            _thread.interrupt_main()  # this only calls on_interrupt, and does so on Windows too
-            time.sleep(0.002)
-    os._exit(0)
-
-
-def get_ready(_setup: None) -> Callable[[Any], NoReturn]:
+def get_ready(setup: Any) -> Callable[[Any], NoReturn]:
     """Runs in the child."""
-    worker = Worker()
+    worker = Worker(Catalog(map(Path, setup["packs"])), Path(setup["folder"]))
     signal.signal(signal.SIGINT, worker.on_interrupt)
     sys.breakpointhook = bdb.Bdb.set_trace = worker.on_breakpoint  # type: ignore[method-assign]
-    sys.addaudithook(worker.on_audit)
-
-    def work(first_job: Any) -> NoReturn:
-        worker.jobs.put(first_job)
-        threading.Thread(target=_listen, args=(worker,), daemon=True).start()
-        while True:
-            worker.run(worker.jobs.get())
-            worker.tidy_up()
-
-    return work
+    return worker.work_for_ever

@@ -2,12 +2,15 @@
 
 import ast
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path, PurePath
 from sys import stdlib_module_names
+from typing import TypedDict
 
 from fishbook.authoring import Chapter, say
 from fishbook.basics.paths import shown
+from fishbook.basics.stamps import Stamp, stamp
 from fishbook.engine.catalog import Catalog
 from fishbook.engine.load import reading
 from fishbook.engine.load.source import Source
@@ -15,24 +18,40 @@ from fishbook.engine.load.units import BY_PATH
 
 FOLDERS_UP = 3  # readers reach shared code with sys.path.append(os.pardir), from any working folder
 ALWAYS_INSTALLED = {"numpy", "matplotlib", "scipy", "fishbook", *stdlib_module_names}
+WHOLE_FILE = ""  # in place of a name that was looked up: the file was run in full
+
+
+class Footprint(TypedDict):
+    """What one check has used. It is JSON data."""
+
+    names: dict[str, list[str]]  # each file of code that was read, and the names that were looked up in it
+    modules: list[str]  # where an import looked
+    data: list[str]  # other files that were opened
 
 
 class CodeFiles:
-    def __init__(self, catalog: Catalog, files: Mapping[str, bytes] | None = None) -> None:
-        """With `files` (path to contents) the disk is never read."""
+    def __init__(
+        self,
+        catalog: Catalog,
+        files: Mapping[str, bytes] | None = None,
+        on_first_use: Callable[[str, Stamp], None] = lambda path, stamp: None,
+    ) -> None:
+        """With `files` (path to contents) the disk is never read. `on_first_use` is told of each file on disk."""
         self.catalog = catalog
         self._files = None if files is None else {PurePath(name): data for name, data in files.items()}
         self._sources: dict[PurePath, Source] = {}
         self._imported_by: dict[Source, list[Source]] = {}
         self.folder = Path.cwd()  # where relative paths start
-
-    def note_lookup(self, source: Source, name: str | None) -> None:
-        """Running code has asked a file for a name, or for all that it holds. `watch` wants to know."""
+        self._on_first_use = on_first_use
+        self._stamps: dict[str, Stamp] = {}
+        self._footprint: Footprint | None = None
 
     def add(self, source: Source) -> None:
         self._sources[source.path] = source
 
     def source(self, path: PurePath) -> Source:
+        if self._footprint:
+            self._footprint["names"].setdefault(str(path), [])
         if path not in self._sources:
             try:
                 self.add(Source.of(path, self._contents(path)))
@@ -50,6 +69,9 @@ class CodeFiles:
 
     def module_source(self, module: PurePath) -> Source | None:
         """The file of a module or package, given as a path without `.py`."""
+        if self._footprint:
+            self.module_kinds(str(module))  # for their stamps
+            _add(self._footprint["modules"], str(module))
         candidates = (module.parent / f"{module.name}.py", module / "__init__.py")
         return next((self.source(path) for path in candidates if self._is_file(path)), None)
 
@@ -91,6 +113,37 @@ class CodeFiles:
             found += [other for other in self._imported_by[source] if other not in found]
         return found
 
+    @contextmanager
+    def recording(self) -> Iterator[Footprint]:
+        """Gives a footprint that fills with what is used in the block."""
+        self._footprint = Footprint(names={}, modules=[], data=[])
+        self._imported_by.clear()  # or the files behind an import would not be asked for again
+        try:
+            yield self._footprint
+        finally:
+            self._footprint = None
+
+    def note_lookup(self, source: Source, name: str | None) -> None:
+        """Running code has asked a file for a name, or with None for all that it holds."""
+        if self._footprint:
+            _add(self._footprint["names"].setdefault(str(source.path), []), name or WHOLE_FILE)
+
+    def note_data_file(self, path: str) -> None:
+        if self._footprint:
+            self.stamp(path)
+            _add(self._footprint["data"], path)
+
+    def stamp(self, path: str) -> Stamp:
+        """As it was just before the file was first used, so that no save can slip in between."""
+        if path not in self._stamps:
+            self._stamps[path] = stamp(path)
+            self._on_first_use(path, self._stamps[path])
+        return self._stamps[path]
+
+    def module_kinds(self, module: str) -> list[bool]:
+        """Whether the disk has it as a file, as a package, and as a folder."""
+        return [self.stamp(module + ending) is not None for ending in (".py", "/__init__.py", "")]
+
     def _imported(self, importer: Source, node: ast.Import | ast.ImportFrom) -> Iterator[Source | None]:
         names = [alias.name for alias in node.names]
         if isinstance(node, ast.ImportFrom):  # what it takes may be a module too
@@ -116,5 +169,11 @@ class CodeFiles:
     def _contents(self, path: PurePath) -> bytes:
         if self._files is not None:
             return self._files[path]
+        self.stamp(str(path))
         with open(path, "rb") as file:
             return file.read(min(Path(path).stat().st_size, reading.NOTEBOOK_LIMIT + 1))
+
+
+def _add(items: list[str], item: str) -> None:
+    if item not in items:
+        items.append(item)
