@@ -6,6 +6,7 @@ These names are all that the rest of fishbook may use.
 from fishbook.engine.catalog import Catalog, items_of
 from fishbook.engine.checker import Checker
 from fishbook.engine.contents import Contents, Excerpt, code_in, notebook_cells
+from fishbook.engine.kernel_cells import running_notebook
 from fishbook.engine.load.clock import debugging, skip_breakpoints
 from fishbook.engine.load.files import CodeFiles
 from fishbook.engine.load.source import Definition, Source
@@ -20,7 +21,6 @@ from fishbook.engine.run.request import Request
 from fishbook.engine.run.runner import run_here
 from fishbook.engine.stub_back import with_stub
 from fishbook.engine.warming import warm_up
-from fishbook.engine.running_notebook import running_notebook
 from fishbook.engine.work import Work
 
 __all__ = [
