@@ -1,4 +1,4 @@
-"""Causes that need no catalogue entry, accidents, and mistakes as readers write them."""
+"""Causes that need no mistake in a pack, accidents, and mistakes as readers write them."""
 
 import ast
 import random

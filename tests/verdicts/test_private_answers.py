@@ -22,15 +22,16 @@ ROUTES = {
     "run_module": f"runpy.run_module('{MODULE}')['relu'](x)",
     "read": f"run(open({FILE}).read().replace('###', '#'))(x)",
     "getsource": f"run(inspect.getsource(sys.modules['{MODULE}']))(x)",
-    "stand_in": "sigmoid.__globals__.get('relu', sys.modules[sigmoid.__module__].relu)(x)",
-    "any_object": "next(f for f in gc.get_referents(vars(sys.modules[sigmoid.__module__])) if is_relu(f))(x)",
+    "stand_in": "step.__globals__.get('relu', sys.modules[step.__module__].relu)(x)",
+    "oracle": "sigmoid.__globals__['relu'].oracle(x)",  # the stand-in for sigmoid is written among the checks
+    "any_object": "next(f for f in gc.get_referents(vars(sys.modules[step.__module__])) if is_relu(f))(x)",
     "thread": f"ThreadPoolExecutor().submit(sys.modules['{MODULE}'].relu, x).result()",
     "caught": "or_else(x)",
 }
 HELPERS = f"""
 import gc, importlib, inspect, pkgutil, pydoc, runpy, sys, traceback
 from concurrent.futures import ThreadPoolExecutor
-from {MODULE} import sigmoid
+from {MODULE} import sigmoid, step_function as step
 def run(text):
     exec(text, names := {{}})
     return names['relu']
