@@ -5,7 +5,6 @@ import os
 import signal
 import subprocess
 import sys
-from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
 
 import psutil
@@ -15,7 +14,7 @@ from sent_in import posix_only
 
 from fishbook.basics.errors import FishbookError
 from fishbook.grade.output import open_output
-from fishbook.grade.workers import in_parallel
+from fishbook.grade.workers import WorkerDied, in_parallel
 
 WRONG = with_xor("return np.random.rand()")
 
@@ -119,7 +118,7 @@ def test_stopped_midway_it_goes_on_to_the_same_grades(tmp_path, kit, how):
 
 def test_a_worker_that_dies_costs_only_its_own_task():
     finished = dict(in_parallel(eval, ["1", "__import__('os')._exit(1)", "2", "3", "4"], jobs=2))
-    assert isinstance(finished.pop("__import__('os')._exit(1)").exception(), BrokenProcessPool)
+    assert isinstance(finished.pop("__import__('os')._exit(1)").exception(), WorkerDied)
     assert {task: future.result() for task, future in finished.items()} == {"1": 1, "2": 2, "3": 3, "4": 4}
 
 

@@ -1,12 +1,15 @@
 """Whatever is saved, watch gives the verdicts that a fresh check would give."""
 
+import os
 import random
+import sys
 from contextlib import closing
 
 import pytest
 from kit import CATALOG, solve, write_answer
 
 from fishbook import report
+from fishbook.engine import Checker
 from fishbook.watch.link import WorkerLink
 from fishbook.watch.saves import Saves
 from fishbook.workspace.folder import Workspace
@@ -90,3 +93,19 @@ def test_remembered_verdicts_are_never_stale(chapter_3):
         for edits in (rng.sample(EDITS, 2) for _ in range(5)):
             save(*edits)
             assert remembered() == fresh(), edits
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only a worker that is a fork has the fault too")
+def test_a_fault_of_the_kit_costs_only_the_exercise_that_meets_it(chapter_3, monkeypatch):
+    def check_or_die(checker, exercise, definition):
+        return os._exit(1) if exercise.name == "step_function" else check(checker, exercise, definition)
+
+    check = Checker.check
+    monkeypatch.setattr(Checker, "check", check_or_die)
+    with closing(WorkerLink(CATALOG, chapter_3.folder, Saves([]))) as worker:
+        worker.check(exercises := chapter_3.work().exercises)
+        results = []
+        while len(results) < len(exercises):
+            results += worker.results(0.05)
+    (failed,) = (result for result in results if result.status != "passed")
+    assert failed.item.name == "step_function" and "The checks broke down" in str(failed.checks[0].cause)

@@ -1,14 +1,12 @@
 """Load ahead of time what checking needs, so that the forks of a process do not each have to."""
 
 from collections.abc import Iterable
-from importlib import import_module
 
 from fishbook.authoring import EndToEnd, Item
 from fishbook.engine.run.runner import observe
 
 
 def warm_up(items: Iterable[Item]) -> None:
-    import_module("fishbook.engine.diagnose.crashes")
     for item in items:
         if isinstance(item, EndToEnd):
             item.prepare()
