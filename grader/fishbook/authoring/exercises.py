@@ -10,7 +10,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar
 
 from fishbook.authoring.causes import Cause
-from fishbook.authoring.mistakes import Edit, Gap, Mistake, Slip, WrongCode
+from fishbook.authoring.mistakes import Edit, Gap, Mistake, WrongCode
 from fishbook.basics.words import Words
 
 if TYPE_CHECKING:
@@ -210,9 +210,6 @@ class Exercise(Item):
     def edit(self, name: str, message: Words, old: str, new: str, *, method: str | None = None, times: int = 1) -> None:
         """Add a mistake that is the reference with one token changed, such as "np.log" to "np.log2"."""
         self.mistakes.append(Edit(self.cause(name, message), old, new, method, times))
-
-    def slip(self, name: str, message: Words, *edits: tuple[str, str]) -> None:  # TEMPORARY
-        self.mistakes.append(Slip(self.cause(name, message), edits))
 
     def gap(self, name: str, message: Words, *, passes: Sequence[Check], fails: Check) -> None:
         """Name the failure of one check, given that others pass: "works for one sample, but not for a batch"."""

@@ -30,14 +30,7 @@ class Edit:
     times: int = 1
 
 
-@dataclass(frozen=True, eq=False)
-class Slip:  # TEMPORARY: goes when the last `slip` has become an edit or code
-    cause: Cause
-    edits: tuple[tuple[str, str], ...]
-    method: None = None
-
-
-Mistake = WrongCode | Edit | Slip
+Mistake = WrongCode | Edit
 
 
 class Gap(NamedTuple):

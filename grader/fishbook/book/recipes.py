@@ -3,10 +3,9 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from fishbook.authoring import EndToEnd, say
+from fishbook.authoring import Array, EndToEnd, Generator, say
 
 from . import digits
-from .toolbox import Array, Generator
 
 TRAINING_IMAGES = 60_000
 

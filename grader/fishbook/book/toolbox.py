@@ -8,8 +8,6 @@ import numpy as np
 
 from fishbook.authoring import Array, Cause, Check, Exercise, Generator, Rule, Shared, Subject, differences, say
 
-__all__ = ["Array", "Generator", "Shared", "Subject", "agrees", "check_layer", "numbers", "one_hot", "slopes"]
-
 CHANGES_X = "forward writes into x itself, which belongs to the caller. `out = x` is a second name, not a copy."
 
 

@@ -166,8 +166,8 @@ class Checker:
         return remarks.first_warning(observations)
 
 
-def _start(output: str, most_lines: int = 12) -> str:
+def _start(output: str, most_lines: int = 12) -> Words:
     lines = output.rstrip().split("\n")
     shown = [line[:200] for line in lines[:most_lines]]
     text = "\n".join(shown)
-    return text if shown == lines else str(say("{output}\n... (cut short)", output=text))
+    return text if shown == lines else say("{output}\n... (cut short)", output=text)

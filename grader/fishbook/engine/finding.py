@@ -79,7 +79,7 @@ def why_missing(source: Source, exercise: Exercise, catalog: Catalog) -> Words:
     for statement in source.statements:
         if isinstance(node := statement.node, Broken) and name in node.text:
             place = source.place(statement.filename, node.error.lineno or 1)
-            wording = "{name} is in lines that Python cannot read ({error}).\n{place}"
+            wording = "{name} is in lines that Python cannot read ({error}), at {place}"
             return say(wording, name=name, error=node.error.msg, place=place)
         if any(getattr(node, "name", None) == name for node in statement.nodes[1:]):
             return say("{name} is indented into something else. Its first line must start at the left edge.", name=name)

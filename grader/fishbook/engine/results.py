@@ -18,7 +18,7 @@ class CheckResult:
     sentence: Words
     cause: Cause | None = None  # None if it passed
     evidence: list[Words] = field(default_factory=list)  # the calls, and the result beside the expected one
-    output: str = ""  # what the code printed
+    output: Words = ""  # what the code printed
     exception: BaseException | None = None  # for --pdb
 
     @property
@@ -37,7 +37,7 @@ class CheckResult:
             "mistake": self.mistake,
             "message": str(self.cause or ""),
             "evidence": list(map(str, self.evidence)),
-            "output": self.output,
+            "output": str(self.output),
         }
 
 

@@ -38,9 +38,7 @@ def details(result: Result, place: Callable[[Result], Words] = place, quote: Quo
         if result.status == "passed" and result.notes:
             yield Line(NOTES, indent=2)
     for note in result.notes:
-        sentence, *code = render(note, quote).split("\n")  # a note may end in a line of code, which is never wrapped
-        yield from wrapped(sentence, 2)
-        yield from (Line(line, indent=4) for line in code)
+        yield from wrapped(render(note, quote), 2)
 
 
 def _heading(result: Result, where: Words) -> Line:
@@ -65,7 +63,7 @@ def _failures(result: Result, quote: Quote) -> Iterator[Line]:
             yield Line(say("Also fails: {check}", check=other.sentence), indent=4)
     if printed := next((check.output for check in result.checks if check.output and not check.passed), None):
         yield Line("Your code printed:", indent=2)
-        yield from (Line(line, indent=4) for line in printed.split("\n"))
+        yield from (Line(line, indent=4) for line in str(printed).split("\n"))
 
 
 def _cause(cause: Cause, quote: Quote) -> Iterator[Line]:

@@ -5,9 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from fishbook.authoring import BLUE, GREEN, GREY, ORANGE, RED, Axes, Figure, picture, say
-
-from ..toolbox import Array
+from fishbook.authoring import BLUE, GREEN, GREY, ORANGE, RED, Array, Axes, Figure, picture, say
 
 REACH = 6
 STEPS = 12

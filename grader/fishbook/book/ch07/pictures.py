@@ -4,11 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from fishbook.authoring import BLUE, Axes, Figure, picture
+from fishbook.authoring import BLUE, Array, Axes, Figure, picture
 
 from .. import digits
 from ..recipes import Recipe, Stage
-from ..toolbox import Array
 from .conv_net import conv_param
 
 FILTERS = 8

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from typing import Any
 
 from fishbook.authoring import Chapter, Check, Exercise, Mistake, counted, say
-from fishbook.authoring.mistakes import Edit, Slip, WrongCode
+from fishbook.authoring.mistakes import Edit, WrongCode
 from fishbook.engine.judge.known import expected
 from fishbook.engine.run.observation import Observation
 from fishbook.engine.run.runner import observe
@@ -48,14 +48,8 @@ def wrong_answer(exercise: Exercise, mistake: Mistake) -> Callable[..., Any]:
     return type(exercise.name, (exercise.reference,), {mistake.method: code}) if mistake.method else code
 
 
-def edited_code(exercise: Exercise, edit: Edit | Slip) -> str:
+def edited_code(exercise: Exercise, edit: Edit) -> str:
     text = textwrap.dedent(_methods(exercise)[edit.method]) if edit.method else reference_code(exercise)
-    if isinstance(edit, Slip):  # TEMPORARY
-        for old, new in edit.edits:
-            if old not in text:
-                raise StaleMistake(f"the reference has no {old!r}")
-            text = text.replace(old, new)
-        return text
     # A name or a number counts only where it stands whole: `x` is not in `exp`.
     pattern = rf"(?<!\w(?=\w)){re.escape(edit.old)}(?!(?<=\w)\w)"
     edited, times = re.subn(pattern, lambda _: edit.new, text)
@@ -72,7 +66,7 @@ def edited_code(exercise: Exercise, edit: Edit | Slip) -> str:
     return edited
 
 
-def _compiled(exercise: Exercise, edit: Edit | Slip) -> Callable[..., Any]:
+def _compiled(exercise: Exercise, edit: Edit) -> Callable[..., Any]:
     names, made = dict(vars(exercise.chapter.reference)), dict[str, Any]()
     code = edited_code(exercise, edit)
     try:
