@@ -24,7 +24,7 @@ from fishbook.workspace import stubs
 ROOT = Path(__file__).resolve().parents[1]
 WRONG_RELU = "\n\ndef relu(x):\n    print('你好')\n    return x\n"
 ENDLESS_SIGMOID = "\n\ndef sigmoid(x):\n    while True:\n        pass\n"
-INTERFACE_TESTS = "tests/confinement/test_confinement_interface.py"
+INTERFACE_TESTS = "tests/sandbox/test_sandbox_interface.py"
 FEW_TESTS = [INTERFACE_TESTS, *(f"tests/learner/test_{name}.py" for name in ("full_disk", "next_command"))]
 
 
