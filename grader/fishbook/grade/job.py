@@ -7,7 +7,7 @@ import os
 import sys
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -38,15 +38,6 @@ class Task(NamedTuple):
     settings: Settings
     graded_as: str | None  # the fingerprint of the result that is already there
     earlier: dict[str, Scores]  # that result and those kept before it, by the file that keeps each
-
-    def to_json(self) -> list[Any]:
-        return [self.student.to_json(), self.settings, self.graded_as, self.earlier]
-
-    @classmethod
-    def from_json(cls, data: list[Any]) -> "Task":
-        student, settings, graded_as, earlier = data
-        scores = {name: Scores(*fields) for name, fields in earlier.items()}
-        return cls(Student.from_json(student), Settings(*settings), graded_as, scores)
 
 
 class Graded(NamedTuple):

@@ -96,10 +96,10 @@ class Review:
 
     def _stops(self) -> Iterator[Flag]:
         work = self._work
-        for mistake, wording in STOPS.items():
+        for mistake, what_happened in STOPS.items():
             if stopped := [item for item in with_mistake(work, mistake) if work.result(item).status != "passed"]:
                 advice = "The checks could not finish, so read that code, and give what it deserves."
-                yield Flag(say(wording, ids=ids_of(stopped)), lost_in(work, stopped), advice)
+                yield Flag(say(what_happened, ids=ids_of(stopped)), lost_in(work, stopped), advice)
 
     def _without_data(self) -> Iterator[Flag]:
         for path in self._submission.data_left_out:
@@ -148,6 +148,9 @@ class Review:
 
 
 def _stopped_over(file_name: str, result: Result) -> bool:
-    """Does the student's own line, or Python's error, name this file?"""
-    quoted = (line for check in result.checks if check.cause for line in check.cause.lines)
-    return any(file_name in render(line) for line in quoted)
+    """Does the line at fault, or Python's own error, name this file?"""
+    for cause in (check.cause for check in result.checks if check.cause):
+        line = cause.place.code if cause.place else ""
+        if any(file_name in text for text in [line, *map(render, cause.details)]):
+            return True
+    return False

@@ -7,26 +7,31 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from fishbook.basics.words import Message, listed, say
+from fishbook.basics.words import Message, Value, listed, say
 from fishbook.submissions.names import readable
 
 MB = 2**20
-LINK = say("Not read (a link, which is never followed): {paths}.")
-NOT_A_FILE = say("Not read (not an ordinary file): {paths}.")
+LINK = "Not read (a link, which is never followed): {paths}."
+NOT_A_FILE = "Not read (not an ordinary file): {paths}."
 _WINDOWS_JUNCTION = 0xA0000003
 
 
 class Refused(Exception):
-    """A file or folder cannot be read. The sentence says why, and `about` fills in its gap for the {paths}."""
+    """A file or folder cannot be read. All that are refused for one reason are equal, and share one sentence."""
 
-    def __init__(self, sentence: Message) -> None:
-        super().__init__(sentence)
-        self.sentence = sentence
+    def __init__(self, wording: str, **values: Value) -> None:
+        """The wording has a gap for the {paths}, which `about` fills in."""
+        super().__init__(wording, *values.values())
+        self.wording, self.values = wording, values
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Refused) and self.args == other.args
 
-def about(sentence: Message, paths: Iterable[str], most: int = 20) -> Message:
-    """One sentence serves all the files that share a fate, so their paths are filled in last."""
-    return sentence._replace(values=(*sentence.values, ("paths", listed(sorted(paths), most))))
+    def __hash__(self) -> int:
+        return hash(self.args)
+
+    def about(self, paths: Iterable[str]) -> Message:
+        return say(self.wording, paths=listed(sorted(paths), 20), **self.values)
 
 
 class Entry:
@@ -37,7 +42,7 @@ class Entry:
     size = 0
     is_folder = False
     points_outside = False
-    refusal: Message | None = None  # as in `Refused`
+    refusal: Refused | None = None
 
     def children(self) -> list["Entry"]:
         return []
@@ -70,22 +75,22 @@ class OnDisk(Entry):
         try:
             status = path.lstat()
         except OSError as error:
-            self.refusal = _cause(error)
+            self.refusal = _refused(error)
             return
         if stat.S_ISLNK(status.st_mode) or getattr(status, "st_reparse_tag", 0) == _WINDOWS_JUNCTION:
-            self.refusal = LINK
+            self.refusal = Refused(LINK)
         elif stat.S_ISDIR(status.st_mode):
             self.is_folder = True
         elif stat.S_ISREG(status.st_mode):
             self.size = status.st_size
         else:
-            self.refusal = NOT_A_FILE
+            self.refusal = Refused(NOT_A_FILE)
 
     def children(self) -> list[Entry]:
         try:
             return [OnDisk(self.path / key) for key in sorted(os.listdir(self.path))]
         except OSError as error:
-            raise Refused(_cause(error)) from error
+            raise _refused(error) from error
 
     def child(self, key: str) -> Entry | None:
         return OnDisk(self.path / key) if os.path.lexists(self.path / key) else None
@@ -100,8 +105,8 @@ class OnDisk(Entry):
             with self.path.open("rb") as file:
                 yield file
         except OSError as error:
-            raise Refused(_cause(error)) from error
+            raise _refused(error) from error
 
 
-def _cause(error: OSError) -> Message:
-    return say("Not read (the system says: {error}): {paths}.", error=str(error.strerror))
+def _refused(error: OSError) -> Refused:
+    return Refused("Not read (the system says: {error}): {paths}.", error=str(error.strerror))

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fishbook.basics import invocation
-from fishbook.basics.words import say
 from fishbook.submissions import lms
 from fishbook.submissions.claims import Claim
 from fishbook.submissions.entries import Entry, OnDisk, Refused
@@ -44,14 +43,14 @@ def class_folder(folder: Entry, out: Path | None, known: Known) -> Found:
         elif folder.has("fishbook.toml") or folder.has("exercises/fishbook.toml"):
             if isinstance(folder, OnDisk) and not known.students:
                 wording = "{paths} cannot be read (it is one person's workspace, not a class: use `{command}` for it)."
-                raise Refused(say(wording, command=f"{invocation.program()} check"))
+                raise Refused(wording, command=f"{invocation.program()} check")
             return Found(keys, folder, entries, True)
         elif len(entries) == 1 and not lms.recognise(entries) and _is_wrapper(entries[0], _MAX_WRAPPERS):
             folder = entries[0]
         else:
             return Found(keys, folder, entries, _is_one_student(folder, entries, known))
         keys += (folder.key,)
-    raise Refused(say("{paths} cannot be read (the class lies too many folders deep)."))
+    raise Refused("{paths} cannot be read (the class lies too many folders deep).")
 
 
 def _is_one_student(folder: Entry, entries: list[Entry], known: Known) -> bool:

@@ -2,15 +2,15 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from fishbook.basics.errors import FishbookError
-from fishbook.basics.words import Words, listed, render, say
+from fishbook.basics.words import Words, listed, say
 from fishbook.submissions import lms
 from fishbook.submissions.claims import ID_COLUMNS, Claim
-from fishbook.submissions.entries import Entry, OnDisk, Refused, about
+from fishbook.submissions.entries import Entry, OnDisk, Refused
 from fishbook.submissions.layout import Known, by_entry, class_folder, may_be_a_class
 from fishbook.submissions.names import distinct, is_garbled, slugs
 from fishbook.submissions.zips import open_source
@@ -37,16 +37,6 @@ class Student:
     source: Path = Path()
     name_encoding: str = "utf-8"
     locations: tuple[Location, ...] = ()  # Empty for a student who is known only from an earlier run.
-
-    def to_json(self) -> dict[str, Any]:
-        return vars(self) | {"source": str(self.source)}
-
-    @classmethod
-    def from_json(cls, data: dict[str, Any]) -> "Student":
-        """Where the work lies may be left out."""
-        locations = tuple(Location(tuple(keys), *rest) for keys, *rest in data.get("locations", []))
-        student = cls(**data)
-        return replace(student, maybe_ids=tuple(student.maybe_ids), source=Path(student.source), locations=locations)
 
     @property
     def lms(self) -> str:
@@ -97,7 +87,7 @@ def read_roster(
     try:
         found = class_folder(open_source(resolved, name_encoding), out and out.resolve(), known)
     except Refused as cause:
-        raise FishbookError(about(cause.sentence, [str(source)])) from cause
+        raise FishbookError(cause.about([str(source)])) from cause
     keys, entries = found.keys, found.entries
     if found.is_one_student:
         return _one_student(resolved, keys, name_encoding)
@@ -109,10 +99,7 @@ def read_roster(
     claimed = {claim.entry for claim in claims}
     strays = [entry for entry in entries if entry not in claimed]
     if not owners:
-        holds = f"{source} has no students: it holds nothing."
-        if strays:
-            holds = f"{source} has no students: it holds only {render(listed([entry.name for entry in strays], 5))}."
-        raise FishbookError(holds, "Each needs a folder, zip, .py or notebook.")
+        raise FishbookError(_what_it_holds(source, strays), "Each needs a folder, zip, .py or notebook.")
     if len(owners) > MAX_STUDENTS:
         raise FishbookError(f"{source} has {len(owners):,} students, and the limit is {MAX_STUDENTS:,}.")
 
@@ -148,9 +135,16 @@ def _one_student(source: Path, keys: tuple[str, ...], name_encoding: str) -> Ros
     return Roster([student], [], layout, is_one_student=True)
 
 
+def _what_it_holds(source: Path, strays: list[Entry]) -> Words:
+    if not strays:
+        return f"{source} has no students: it holds nothing."
+    names = listed([entry.name for entry in strays], 5)
+    return say("{source} has no students: it holds only {names}.", source=str(source), names=names)
+
+
 def _given_to_nobody(entry: Entry, layout: str) -> Words:
     if entry.refusal:
-        return say("{name} was given to no student. {why}", name=entry.name, why=about(entry.refusal, [entry.name]))
+        return say("{name} was given to no student. {why}", name=entry.name, why=entry.refusal.about([entry.name]))
     if layout in ("folder", "nbgrader"):
         return f"{entry.name} was given to no student (not a student's folder, zip or code)."
     return f"{entry.name} was given to no student (not named by {layout})."

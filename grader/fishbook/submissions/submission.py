@@ -5,11 +5,11 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from fishbook.basics.words import Message, Words, say
+from fishbook.basics.words import Words, listed, say
 from fishbook.engine import code_in
 from fishbook.submissions import lms
 from fishbook.submissions.data import read_data
-from fishbook.submissions.entries import MB, Entry, OnDisk, Refused, about
+from fishbook.submissions.entries import MB, Entry, OnDisk, Refused
 from fishbook.submissions.flags import MOST_LISTED, paragraph
 from fishbook.submissions.kit_names import is_kept_by_reset
 from fishbook.submissions.names import distinct
@@ -36,14 +36,14 @@ _SUPPORTING = re.compile(
 _DOCUMENTS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".hwp", ".html")
 _PACKED_CODE = re.compile(r".*\.((py|ipynb)\.(txt|json)|rar|7z|tar|tar\.\w+|tgz)", re.IGNORECASE)
 
-_NOT_GRADED = say("Not graded (only .py, .ipynb and .zip files are read): {paths}.")
-_RECEIPT = say("Left out (Blackboard's receipt): {paths}.")
-_CLUTTER = say("Left out (hidden files and caches): {paths}.")
-_NO_ANSWER = say("Left out (notes, settings, pictures and data): {paths}.")
+_NOT_GRADED = "Not graded (only .py, .ipynb and .zip files are read): {paths}."
+_RECEIPT = "Left out (Blackboard's receipt): {paths}."
+_CLUTTER = "Left out (hidden files and caches): {paths}."
+_NO_ANSWER = "Left out (notes, settings, pictures and data): {paths}."
 _LEFT_OUT = {  # by what `left_out_as` returns
     "hidden files and caches": _CLUTTER,
-    "a virtual environment": say("Left out (a virtual environment): {paths}."),
-    "the kit's own files": say("Left out (the kit's own files): {paths}."),
+    "a virtual environment": "Left out (a virtual environment): {paths}.",
+    "the kit's own files": "Left out (the kit's own files): {paths}.",
 }
 
 
@@ -65,9 +65,9 @@ def read_submission(student: Student) -> Submission:
         try:
             entry = open_source(student.source, student.name_encoding).find(*location.keys)
             if entry is None:
-                raise Refused(say("Not read (it was moved or deleted during grading): {paths}."))
+                raise Refused("Not read (it was moved or deleted during grading): {paths}.")
         except Refused as cause:
-            reader.refused[cause.sentence].append(location.path or student.name)
+            reader.refused[cause].append(location.path or student.name)
             continue
         if location.is_receipt:
             reader.left_out[_RECEIPT].append(location.path)
@@ -97,16 +97,17 @@ def within_limit(submission: Submission) -> Submission:
     if not refused:
         return submission
     files = {name: data for name, data in submission.files.items() if name not in refused}
-    too_much = say("Not read (past the limit of {size} MB of code): {paths}.", size=MAX_PARSED // MB)
-    return replace(submission, files=files, flags=[*submission.flags, about(too_much, refused, MOST_LISTED)])
+    wording = "Not read (past the limit of {size} MB of code): {paths}."
+    too_much = say(wording, size=MAX_PARSED // MB, paths=listed(refused, MOST_LISTED))
+    return replace(submission, files=files, flags=[*submission.flags, too_much])
 
 
 class _Reader:
     def __init__(self, name_encoding: str) -> None:
         self.name_encoding = name_encoding
         self.code: list[tuple[str, Entry]] = []
-        self.refused: dict[Message, list[str]] = defaultdict(list)  # Paths by cause.
-        self.left_out: dict[Message, list[str]] = defaultdict(list)  # Paths by kind.
+        self.refused: dict[Refused, list[str]] = defaultdict(list)  # Paths by cause.
+        self.left_out: dict[str, list[str]] = defaultdict(list)  # Paths by the wording that tells of them.
         self.packed: list[str] = []
         self.not_code: dict[str, Entry] = {}
         self.classes: list[Words] = []
@@ -115,7 +116,7 @@ class _Reader:
     def visit(self, entry: Entry, path: str, zip_depth: int) -> None:
         try:
             if entry.refusal:
-                raise Refused(entry.refusal)
+                raise entry.refusal
             if entry.is_folder:
                 self._walk(entry, path, zip_depth)
             elif entry.is_zip:
@@ -127,11 +128,11 @@ class _Reader:
             else:
                 self.not_code[path] = entry
         except Refused as cause:
-            self.refused[cause.sentence].append(path or entry.name)
+            self.refused[cause].append(path or entry.name)
 
     def _walk(self, folder: Entry, path: str, zip_depth: int) -> None:
         if path.count("/") >= MAX_FOLDER_DEPTH:
-            raise Refused(say("Not read (more than {limit} folders deep): {paths}.", limit=MAX_FOLDER_DEPTH))
+            raise Refused("Not read (more than {limit} folders deep): {paths}.", limit=MAX_FOLDER_DEPTH)
         self._check_entries()
         entries = folder.children()
         self.entry_count += len(entries)
@@ -148,17 +149,17 @@ class _Reader:
     def _check_entries(self) -> None:
         if self.entry_count > MAX_ENTRIES:
             wording = "Not read (past the limit of {limit:,} files and folders for one student): {paths}."
-            raise Refused(say(wording, limit=MAX_ENTRIES))
+            raise Refused(wording, limit=MAX_ENTRIES)
 
     def _unzip(self, entry: Entry, zip_depth: int) -> Entry:
         in_memory = 0 if isinstance(entry, OnDisk) else entry.size
         if zip_depth >= MAX_ZIP_DEPTH:
-            raise Refused(say("Not read (more than {limit} zips deep): {paths}.", limit=MAX_ZIP_DEPTH))
+            raise Refused("Not read (more than {limit} zips deep): {paths}.", limit=MAX_ZIP_DEPTH)
         if self.zips >= MAX_ZIPS:
-            raise Refused(say("Not read (past the limit of {limit} zips for one student): {paths}.", limit=MAX_ZIPS))
+            raise Refused("Not read (past the limit of {limit} zips for one student): {paths}.", limit=MAX_ZIPS)
         if self.zip_bytes + in_memory > MAX_INNER_ZIPS:
             wording = "Not read (past the limit of {size} MB of zips inside zips for one student): {paths}."
-            raise Refused(say(wording, size=MAX_INNER_ZIPS // MB))
+            raise Refused(wording, size=MAX_INNER_ZIPS // MB)
         self._check_entries()
         self.zips += 1
         self.zip_bytes += in_memory
@@ -174,21 +175,21 @@ class _Reader:
         for count, (path, entry) in enumerate(sorted(entries.items(), key=lambda pair: pair[1].size)):
             try:
                 if entry.size > MAX_FILE:
-                    raise Refused(say("Not read (larger than {size} MB): {paths}.", size=MAX_FILE // MB))
+                    raise Refused("Not read (larger than {size} MB): {paths}.", size=MAX_FILE // MB)
                 if entry.size > room or count >= MAX_CODE_FILES:
                     wording = "Not read (past the limit of {limit:,} code files or {size} MB of code): {paths}."
-                    raise Refused(say(wording, limit=MAX_CODE_FILES, size=MAX_CODE // MB))
+                    raise Refused(wording, limit=MAX_CODE_FILES, size=MAX_CODE // MB)
                 room -= entry.size
                 files[path] = entry.read()
             except Refused as cause:
-                self.refused[cause.sentence].append(path)
+                self.refused[cause].append(path)
         return dict(sorted(files.items()))
 
     def finish(self) -> Submission:
         files = self._read_code()
-        flags: list[Words] = [about(refusal, paths) for refusal, paths in self.refused.items()]
+        flags: list[Words] = [refusal.about(paths) for refusal, paths in self.refused.items()]
         if self.packed:
-            flags.append(about(_NOT_GRADED, self.packed))
+            flags.append(say(_NOT_GRADED, paths=listed(sorted(self.packed), 20)))
         other_types = []
         for path in sorted(self.not_code):
             name = path.rpartition("/")[2]
@@ -196,9 +197,11 @@ class _Reader:
                 self.left_out[_NO_ANSWER].append(path)
             else:
                 other_types.append(path)
-        remarks: list[Words] = [about(kind, paths, 3) for kind, paths in sorted(self.left_out.items())]
+        remarks: list[Words] = [
+            say(kind, paths=listed(sorted(paths), 3)) for kind, paths in sorted(self.left_out.items())
+        ]
         if other_types:
-            remarks.insert(0, about(_NOT_GRADED, other_types, 5))
+            remarks.insert(0, say(_NOT_GRADED, paths=listed(other_types, 5)))
         if not files:
             # What was left out may be the cause, such as work saved in the kit's `solutions/`.
             flags.append(paragraph(["Nothing to grade: no .py file or notebook could be read.", *remarks]))

@@ -12,7 +12,6 @@ from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import BinaryIO
 
-from fishbook.basics.words import say
 from fishbook.submissions.entries import LINK, MB, Entry, OnDisk, Refused
 from fishbook.submissions.names import distinct, is_garbled, readable
 
@@ -20,7 +19,7 @@ MAX_CLASS_LISTING = 200 * MB  # A zip's list of contents takes about 150 bytes a
 MAX_STUDENT_LISTING = 20 * MB
 
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
-_DAMAGED = say("Not read (damaged inside the zip): {paths}.")
+_DAMAGED = "Not read (damaged inside the zip): {paths}."
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, OverflowError, OSError, NotImplementedError)
 
 Opener = Callable[[], AbstractContextManager[BinaryIO]]
@@ -31,7 +30,7 @@ def open_source(source: Path, encoding: str) -> Entry:
     """The class's folder or zip. A zip's list of contents is read once in each process, or inherited by a fork."""
     entry = OnDisk(source)
     if entry.refusal:
-        raise Refused(entry.refusal)
+        raise entry.refusal
     return entry if entry.is_folder else _class_zip(source, encoding, entry.size, source.stat().st_mtime_ns)
 
 
@@ -46,7 +45,7 @@ def open_zip(entry: Entry, encoding: str, max_listing: int = MAX_STUDENT_LISTING
     try:
         archive = zipfile.ZipFile(file)
     except _ZIP_ERRORS as error:
-        raise Refused(say("Not read (damaged, or not a zip file): {paths}.")) from error
+        raise Refused("Not read (damaged, or not a zip file): {paths}.") from error
     file.max_listing = None
     return ZipFolder(entry.name, archive, [(_path(info, encoding), info) for info in archive.infolist()])
 
@@ -98,20 +97,20 @@ class ZippedFile(Entry):
         self.archive, self.info, self.size = archive, info, info.file_size
         self.points_outside = "/" in name or name == ".."
         if self.points_outside:
-            self.refusal = say("Not read (its path points outside its folder): {paths}.")
+            self.refusal = Refused("Not read (its path points outside its folder): {paths}.")
         elif stat.S_ISLNK(info.external_attr >> 16 & 0xFFFF):
-            self.refusal = LINK
+            self.refusal = Refused(LINK)
         elif info.flag_bits & _ENCRYPTED:
-            self.refusal = say("Not read (locked with a password): {paths}.")
+            self.refusal = Refused("Not read (locked with a password): {paths}.")
         elif info.compress_size > 2 * info.file_size + 1024:
-            self.refusal = _DAMAGED
+            self.refusal = Refused(_DAMAGED)
         elif info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             # zipfile unpacks the other methods with no bound on memory, or not at all.
-            self.refusal = say("Not read (packed by a method other than the usual Deflate): {paths}.")
+            self.refusal = Refused("Not read (packed by a method other than the usual Deflate): {paths}.")
 
     def read(self) -> bytes:
         if self.refusal:
-            raise Refused(self.refusal)
+            raise self.refusal
         try:
             with self.archive.open(self.info) as file:
                 return file.read(self.size + 1)  # A bare read() would unpack all of a bomb that lies about its size.
@@ -146,7 +145,7 @@ class _Reopened(io.RawIOBase):
     def read(self, size: int = -1) -> bytes:
         if self.max_listing and size > self.max_listing:
             wording = "Not read (too many files: the zip's list of contents is over {size} MB): {paths}."
-            raise Refused(say(wording, size=self.max_listing // MB))
+            raise Refused(wording, size=self.max_listing // MB)
         with self.opener() as file:
             file.seek(self.position)
             data = file.read(size)
