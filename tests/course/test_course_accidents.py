@@ -60,6 +60,7 @@ def test_each_accident_ends_in_a_fair_score_or_a_flag(tmp_path):
         "stripped": stripped,
         "no_setup": solved().delete("ch03_setup"),
         "data_file": relu_that("assert open('data/zero.txt').read() == '0'"),
+        "given_data": relu_that("assert open('.'.join(['given', 'dat'])).read() == '1'"),
         "two_copies": course.notebook("release", CHAPTER),
         "saved_by_notepad": b"\xef\xbb\xbf" + bytes(solved()),
     }
@@ -83,6 +84,7 @@ def test_each_accident_ends_in_a_fair_score_or_a_flag(tmp_path):
     }
     for student, notebook in (unharmed | lose_relu | flagged_zeros).items():
         course.submit(student, CHAPTER, notebook)
+    course.path("source", CHAPTER).with_name("given.dat").write_text("1")
     course.submit("own_module", CHAPTER, b"ZERO = 0\n", "tools.py")
     course.path("submitted", CHAPTER, "data_file").with_name("data").mkdir()
     course.path("submitted", CHAPTER, "data_file").with_name("data").joinpath("zero.txt").write_text("0")

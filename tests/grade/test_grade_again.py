@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -10,6 +11,7 @@ from contextlib import suppress
 import psutil
 import pytest
 from grade_runs import FULL, ONE_GATE, RIGHT, arguments, contents, grade, points, rows, wait_until, with_xor, write
+from kit import ROOT
 from sent_in import posix_only
 
 from fishbook.basics.errors import FishbookError
@@ -57,6 +59,19 @@ def test_only_what_changed_is_graded_again(tmp_path, kit):
     for edited in ("grader/fishbook/book/ch02/checks.py", "solutions/ch02_perceptron.py"):
         append(tmp_path / "kit" / edited, "# edited\n")
         assert "2 graded, 0 unchanged" in again()
+
+
+def test_a_change_to_any_file_of_a_pack_brings_a_new_grade(tmp_path):
+    pack = shutil.copytree(ROOT / "tests/packs/weather", tmp_path / "pack")
+    source = write(tmp_path / "class", {"student01.py": "def to_celsius(f):\n    return f"})
+
+    def again():
+        return grade(source, pack / "out", "--unconfined", chapters="weather", env={"FISHBOOK_PACKS": str(pack)})
+
+    assert "Grading chapter weather for 1 student." in again()
+    assert "0 graded, 1 unchanged" in again()  # the results are no part of the pack
+    write(pack, {"weather/readings.csv": "32"})
+    assert "1 graded, 0 unchanged" in again()
 
 
 def test_only_data_that_the_code_names_brings_a_new_grade(tmp_path):

@@ -160,6 +160,8 @@ def test_results_of_version_0_1_0_open_whole(tmp_path):
     assert {name: rows(out)[name] for name in old_rows} == old_rows
     assert all(contents(out)[name] == before[name] for name in before if "/" in name)
     assert imported(out) == {"11": 2, "12": 1, "13": FULL}
+    index = (out / "index.html").read_text(encoding="utf-8")
+    assert "AND-not-a-perceptron" in index and "The truth table is right" in index
 
     (out / "grades.csv").unlink()
     assert "studentone rose from 2 to 8" in add(tmp_path, "again.zip", {"studentone_11_904_gates.py": RIGHT})
