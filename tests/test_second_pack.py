@@ -48,6 +48,11 @@ def test_the_learners_commands(chapter_file, tmp_path):
     assert "record: 30 degrees" in report and "A plain list" in report and "3 passed, 0 failed" in report
 
 
+def test_a_script_can_import_the_packs_solutions(tmp_path):
+    script = "from fishbook.packs.weather.solutions.weather_units import to_celsius; print(to_celsius(212))"
+    assert run("-c", script, cwd=tmp_path, env=ENV).stdout == "100.0\n"
+
+
 def test_watch(chapter_file, tmp_path):
     options = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "encoding": "utf-8", "env": os.environ | ENV}
     with subprocess.Popen([sys.executable, "-m", "fishbook", "watch"], cwd=tmp_path, **options) as watch:

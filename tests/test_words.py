@@ -6,7 +6,7 @@ import string
 from kit import ROOT
 
 # Each call that takes a sentence, and where among its arguments the sentences stand.
-SENTENCES = {"say": [0], "counted": [1, 2], "Cause": [1], "Unreadable": [0]}
+SENTENCES = {"say": [0], "counted": [1, 2], "Cause": [1], "Unreadable": [0], "Refused": [0]}
 IN_A_PACK = {"check": [0], "full_check": [0], "note": [0], "mistake": [0], "edit": [1], "gap": [1], "cause": [1]}
 
 

@@ -118,17 +118,17 @@ def test_closing_a_launcher_leaves_nothing(confined):
 def test_other_systems_are_refused(monkeypatch, system, name):
     monkeypatch.setattr(platform, "system", lambda: system)
     with pytest.raises(ConfinementUnavailable, match=f"(?s)this is {name}.*WSL.*unconfined, add --trust"):
-        require_confinement("add --trust")
+        require_confinement("To run it unconfined, add --trust.")
     with pytest.raises(ConfinementUnavailable):
         launch()
 
 
 @linux_only
 def test_an_old_kernel_is_refused(monkeypatch):
-    require_confinement("add --trust")
+    require_confinement("To run it unconfined, add --trust.")
     monkeypatch.setattr("fishbook.sandbox.landlock.CREATE_RULESET", 9999)  # a call that no kernel has
     with pytest.raises(FishbookError, match="too old for Landlock"):
-        require_confinement("add --trust")
+        require_confinement("To run it unconfined, add --trust.")
 
 
 def test_running_unconfined_needs_no_linux_module():

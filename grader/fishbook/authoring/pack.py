@@ -15,7 +15,6 @@ from fishbook.basics.words import say
 
 MANIFEST = "pack.toml"
 FORMAT = 1
-PACKAGES = "fishbook_pack_"  # starts the module name of each pack, whose files import one another relatively
 
 
 class Pack:
@@ -25,7 +24,7 @@ class Pack:
         self.folder = folder
         manifest = _read_manifest(folder / MANIFEST)
         self.name: str = manifest["name"]
-        self.package = f"{PACKAGES}{self.name}"
+        self.package = f"fishbook.packs.{self.name}"  # its files import one another relatively
         self.solutions_package = importlib.util.resolve_name(manifest.get("solutions", ".solutions"), self.package)
         self.imports: dict[str, str] = manifest.get("imports", {})
         self.readers_modules: list[str] = manifest.get("readers_modules", [])

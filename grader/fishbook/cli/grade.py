@@ -54,7 +54,7 @@ def command(
     from fishbook.workspace.packs import installed_catalog
 
     if not unconfined:
-        require_confinement("add --unconfined")
+        require_confinement("To run it unconfined, add --unconfined.")
     sheet = None
     if worksheet:
         with worksheet.open("rb") as file:

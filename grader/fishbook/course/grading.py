@@ -23,7 +23,7 @@ from fishbook.sandbox.students_code import StudentSandbox
 from fishbook.submissions import Flag
 from fishbook.submissions.flags import paragraph
 
-HOW_TO_OPT_OUT = "set c.CheckExercises.confined = False in nbgrader_config.py"
+HOW_TO_OPT_OUT = "To run it unconfined, set c.CheckExercises.confined = False in nbgrader_config.py."
 
 
 class CheckExercises(NbGraderPreprocessor):  # type: ignore[misc]

@@ -12,7 +12,7 @@ class ConfinementUnavailable(FishbookError):
 
 
 def require_confinement(how_to_opt_out: str) -> None:
-    """Refuse to go on without confinement. `how_to_opt_out` completes "To run it unconfined, ..."."""
+    """Refuse to go on without confinement. `how_to_opt_out` is the sentence that says how to run unconfined."""
     if cause := _obstacle():
         raise ConfinementUnavailable(
             f"Students' code cannot be confined here. {cause}\n"
@@ -20,7 +20,7 @@ def require_confinement(how_to_opt_out: str) -> None:
             "  - Grade on Linux 5.13 or newer with Landlock turned on, such as Ubuntu 22.04 or Debian 12.\n"
             "    On Windows, try WSL 2. On macOS, use a Linux virtual machine.\n"
             "  - If you trust the code, let it run with the same access to your files and network as you have.\n"
-            f"    To run it unconfined, {how_to_opt_out.rstrip('.')}."
+            f"    {how_to_opt_out}"
         )
 
 

@@ -150,7 +150,7 @@ class Launcher(_Launcher):
         private: Iterable[str | Path] = (),
     ) -> None:
         if confined:
-            require_confinement("pass confined=False")
+            require_confinement("To run it unconfined, pass confined=False.")
         always = (os.path.expanduser("~"), os.curdir, tempfile.gettempdir())
         closed = [os.path.realpath(path) for path in (*always, *private)]
         plan = {"kind": "other people's code", "entry": entry, "setup": setup, "caller": os.getpid()}

@@ -60,7 +60,8 @@ class Trial:
             if (sample := next(folder.glob("*.dist-info/METADATA"), None)) and not sample.is_symlink():
                 self._files.append(sample)
         self._files.append(Path(__file__))
-        self._pack_folders = [folder for pack in catalog.packs for folder in pack.folders]
+        for folder in (folder for pack in catalog.packs for folder in pack.folders):
+            self._files += [path for path in sorted(folder.iterdir()) if path.is_file()][:1]
 
     def faults(self, walls: Any) -> list[str]:
         needed: dict[str, Callable[[], object]] = {}  # by what to say if it does not work
@@ -68,8 +69,6 @@ class Trial:
             needed[f"A right answer cannot read {path}."] = partial(_read, path)
         for name in LATE_IMPORTS:
             needed[f"A right answer cannot import {name}."] = partial(importlib.import_module, name)
-        for folder in self._pack_folders:
-            needed[f"A right answer cannot read the data in {folder}."] = partial(_read_a_file_in, folder)
         needed[f"A right answer cannot use its scratch folder in {Path.cwd().parents[1]}."] = _use_scratch
         faults = [fault for fault, action in needed.items() if not _works(action)]
         if walls:
@@ -96,10 +95,6 @@ def _read(path: Path) -> None:
         os.listdir(path)
     else:
         path.open("rb").close()
-
-
-def _read_a_file_in(folder: Path) -> None:
-    _read(next((path for path in folder.iterdir() if path.is_file()), folder))
 
 
 def _use_scratch() -> None:

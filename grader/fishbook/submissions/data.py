@@ -12,7 +12,7 @@ from fishbook.submissions.names import readable
 MAX_DATA = 64 * MB
 MAX_GIVEN = 200 * MB  # for the files that an instructor hands out
 MAX_DATA_FILES = 1_000
-MAX_UNNAMED = 1 * MB  # for a file of which the code names only the type, as in `f"{key}.npy"`
+MAX_UNNAMED = 1 * MB  # for each file whose type the code names, as in `f"{key}.npy"`; and for all others together
 
 _QUOTED_NAME = re.compile(r"""(?<=["'/\\}])[^"'/\\{}\n]{1,255}(?=["'])""")
 
@@ -27,7 +27,8 @@ def read_data(others: Mapping[str, Entry], code: Mapping[str, bytes]) -> tuple[d
     alike = {path for path in others if PurePosixPath(path).suffix.casefold() in types}
     wanted = sorted(named | alike, key=lambda path: (path not in named, others[path].size, path))
     allowed = [path for path in wanted if path in named or others[path].size <= MAX_UNNAMED]
-    data = _read_what_fits(allowed, others, MAX_DATA)
+    small = sorted(others.keys() - wanted, key=lambda path: (others[path].size, path))
+    data = _read_what_fits(allowed, others, MAX_DATA) | _read_what_fits(small, others, MAX_UNNAMED)
     return data, [path for path in wanted if path not in data]
 
 

@@ -15,7 +15,7 @@ from fishbook.submissions.kit_names import is_kept_by_reset
 from fishbook.submissions.names import distinct
 from fishbook.submissions.roster import Location, Student
 from fishbook.submissions.zips import open_source, open_zip
-from fishbook.workspace.folders import is_clutter, is_code, left_out_as
+from fishbook.workspace.folders import LeftOut, is_clutter, is_code, left_out_as
 
 # The limits for one student.
 MAX_FILE = 50 * MB
@@ -40,10 +40,10 @@ _NOT_GRADED = "Not graded (only .py, .ipynb and .zip files are read): {paths}."
 _RECEIPT = "Left out (Blackboard's receipt): {paths}."
 _CLUTTER = "Left out (hidden files and caches): {paths}."
 _NO_ANSWER = "Left out (notes, settings, pictures and data): {paths}."
-_LEFT_OUT = {  # by what `left_out_as` returns
-    "hidden files and caches": _CLUTTER,
-    "a virtual environment": "Left out (a virtual environment): {paths}.",
-    "the kit's own files": "Left out (the kit's own files): {paths}.",
+_LEFT_OUT = {
+    LeftOut.CLUTTER: _CLUTTER,
+    LeftOut.ENVIRONMENT: "Left out (a virtual environment): {paths}.",
+    LeftOut.KIT: "Left out (the kit's own files): {paths}.",
 }
 
 

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from enum import Enum, auto
 from pathlib import Path
 
 CODE_SUFFIXES = (".py", ".ipynb")
@@ -9,6 +10,12 @@ CODE_SUFFIXES = (".py", ".ipynb")
 _CLUTTER = {"__macosx", "__pycache__", "site-packages", "node_modules", "thumbs.db", "desktop.ini"}
 _ENVIRONMENT_PARTS = {"bin", "scripts", "lib", "lib64", "include", "share", "etc", "man", "pyvenv.cfg"}
 _KIT_PARTS = {"solutions", "grader", "datasets", "tests", "benchmarks", "docs", "scripts", "start.py", "toxfile.py"}
+
+
+class LeftOut(Enum):
+    CLUTTER = auto()
+    ENVIRONMENT = auto()
+    KIT = auto()
 
 
 def is_code(name: str) -> bool:
@@ -20,15 +27,15 @@ def is_clutter(name: str) -> bool:
     return name.startswith(".") or name.lower() in _CLUTTER
 
 
-def left_out_as(name: str, beside: Callable[[str], bool]) -> str | None:
+def left_out_as(name: str, beside: Callable[[str], bool]) -> LeftOut | None:
     """What `name` is, if it is nobody's work. `beside(path)` says whether `path` exists in the same folder."""
     if is_clutter(name):
-        return "hidden files and caches"
+        return LeftOut.CLUTTER
     # Only the environment's own parts go: after `python -m venv .` the work lies right beside them.
     if (name.lower() in _ENVIRONMENT_PARTS and beside("pyvenv.cfg")) or beside(f"{name}/conda-meta"):
-        return "a virtual environment"
+        return LeftOut.ENVIRONMENT
     if name in _KIT_PARTS and (beside("solutions/fishbook.toml") or beside("grader/fishbook")):
-        return "the kit's own files"
+        return LeftOut.KIT
     return None
 
 

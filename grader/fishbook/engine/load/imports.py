@@ -218,5 +218,4 @@ class Installed:
 
 
 def _wrapped(program: "Program", importer: Source, module: ModuleType) -> Any:
-    is_wrapped = module.__name__.partition(".")[0] in (*WRAPPED, program.item.chapter.pack.package)
-    return Installed(program, importer, module) if is_wrapped else module
+    return Installed(program, importer, module) if module.__name__.partition(".")[0] in WRAPPED else module

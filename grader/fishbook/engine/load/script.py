@@ -39,7 +39,7 @@ class FullRun:
 
     def may_import(self, package: str) -> bool:
         """A script that only plots, or trains with Keras, should not make the learner wait for those."""
-        return self._matters or package in (*QUICK_TO_IMPORT, self.program.item.chapter.pack.package)
+        return self._matters or package in QUICK_TO_IMPORT
 
     def run(self, module: Module) -> None:
         source, clock = module.source, self.program.clock

@@ -40,7 +40,7 @@ def facts_of(error: BaseException, item: Item) -> Crash:
         if isinstance(error, CannotCall):
             return _with_call(crash, error)
         if own:
-            crash = crash._replace(lookups=_lookups(error), in_stand_in=_is_stand_in(every[-1], item))
+            crash = crash._replace(lookups=_lookups(error), in_stand_in=_ends_in_stand_in(every, item))
             if not isinstance(error, (*ACCIDENTS, *UNFINISHED)):
                 return _with_values(crash, error, *own[-1])
     return crash
@@ -95,6 +95,14 @@ def _lookups(error: BaseException) -> list[Lookup]:
         for (caller, line), (callee, _) in itertools.pairwise(traceback.walk_tb(error.__traceback__))
         if callee.f_code is Scope.__missing__.__code__ and is_learners(caller) and _is_function(caller)
     ]
+
+
+def _ends_in_stand_in(frames: list[FrameType], item: Item) -> bool:
+    """Is the error raised by a stand-in's own line, or by a line of a helper of the stand-in's?"""
+    pack = item.chapter.pack
+    modules = (pack.package, pack.solutions_package)
+    innermost = itertools.takewhile(lambda f: f.f_globals.get("__name__", "").startswith(modules), reversed(frames))
+    return any(_is_stand_in(frame, item) for frame in innermost)
 
 
 def _is_stand_in(frame: FrameType, item: Item) -> bool:
