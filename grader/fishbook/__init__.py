@@ -7,7 +7,7 @@ from fishbook.basics import paths
 if paths.ROOT != paths.PACKAGE:
     __path__.append(str(paths.ROOT))  # so that a checkout has `fishbook.solutions`, as a wheel does
 
-__all__ = ["load_mnist"]  # noqa: F822
+__all__ = ["load_mnist"]
 
 
 def __getattr__(name: str) -> Any:

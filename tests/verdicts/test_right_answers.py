@@ -11,12 +11,12 @@ from fishbook.engine.work import Work
 
 STYLES = ["loops", "idiomatic", "unusual"]
 SEEDS = int(os.environ.get("FISHBOOK_SEEDS", 100))
-LIBRARY = CodeFiles(CATALOG)
+CODE_FILES = CodeFiles(CATALOG)
 
 
 def work(style, seed):
     files = sorted((ROOT / "tests" / "right_answers" / style).glob("ch*.py"))
-    return Work(Checker(LIBRARY, seed), files, CATALOG.chapters)
+    return Work(Checker(CODE_FILES, seed), files, CATALOG.chapters)
 
 
 def faults(result):

@@ -96,7 +96,7 @@ def with_labels(reference: Any) -> type:
     def as_one_hot(net: Any, t: Array) -> Array:
         return one_hot(t, len(net.params["b2"])) if t.ndim == 1 else t
 
-    class TwoLayerNet(reference):  # type: ignore[misc]
+    class TwoLayerNet(reference):
         @wraps(reference.accuracy)
         def accuracy(self, x: Array, t: Array) -> float:
             return super().accuracy(x, as_one_hot(self, t))

@@ -15,7 +15,7 @@ from ..toolbox import one_hot
 
 
 def with_images_or_one_sample(reference: Any) -> type:
-    class Affine(reference):  # type: ignore[misc]
+    class Affine(reference):
         @wraps(reference.forward)
         def forward(self, x: Array) -> Array:
             self.x_shape = x.shape
@@ -31,7 +31,7 @@ def with_images_or_one_sample(reference: Any) -> type:
 
 
 def with_labels_or_one_sample(reference: Any) -> type:
-    class SoftmaxWithLoss(reference):  # type: ignore[misc]
+    class SoftmaxWithLoss(reference):
         @wraps(reference.forward)
         def forward(self, x: Array, t: Array) -> float:
             if np.size(t) != x.size:

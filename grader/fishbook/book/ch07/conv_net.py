@@ -53,7 +53,7 @@ def _well_started(nets: list[dict[str, Any]]) -> Cause | None:
 def _with_labels(reference: Any) -> type:
     """The oracle: its accuracy takes integer labels for t, as well as one-hot rows."""
 
-    class SimpleConvNet(reference):  # type: ignore[misc]
+    class SimpleConvNet(reference):
         @wraps(reference.accuracy)
         def accuracy(self, x: Array, t: Array, batch_size: int = 100) -> float:
             rows = one_hot(t, len(self.params["b3"])) if t.ndim == 1 else t
