@@ -132,6 +132,7 @@ def test_another_language_is_refused(tmp_path):
     course.submit("student01", "stats", course.notebook("release", "stats"))
     refused = course.press("autograde", "stats", "student01")
     assert not refused["success"] and "only Python can be confined" in refused["log"]
+    assert "your own rights, set c.CheckExercises.confined = False in nbgrader_config.py.\n" in refused["log"]
     assert not (tmp_path / "autograded").exists()
 
 

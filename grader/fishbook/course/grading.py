@@ -48,8 +48,8 @@ class CheckExercises(NbGraderPreprocessor):  # type: ignore[misc]
         for handout in need_a_shell:
             if handout.language != "python":
                 raise FishbookError(
-                    f"{handout.name}.ipynb is in {handout.language}, and only Python can be confined. "
-                    f"To run students' code with your own rights, {HOW_TO_OPT_OUT}."
+                    f"{handout.name}.ipynb is in {handout.language}, and only Python can be confined. To run students' "
+                    "code with your own rights, set c.CheckExercises.confined = False in nbgrader_config.py."
                 )
         try:
             if need_a_shell:
