@@ -16,7 +16,6 @@ from sent_in import posix_only
 
 from fishbook.basics.errors import FishbookError
 from fishbook.grade.output import open_output
-from fishbook.grade.workers import WorkerDied, in_parallel
 
 WRONG = with_xor("return np.random.rand()")
 
@@ -131,10 +130,31 @@ def test_stopped_midway_it_goes_on_to_the_same_grades(tmp_path, kit, how):
     assert left.items() <= contents(out).items()
 
 
-def test_a_worker_that_dies_costs_only_its_own_task():
-    finished = dict(in_parallel(eval, ["1", "__import__('os')._exit(1)", "2", "3", "4"], jobs=2))
-    assert isinstance(finished.pop("__import__('os')._exit(1)").exception(), WorkerDied)
-    assert {task: future.result() for task, future in finished.items()} == {"1": 1, "2": 2, "3": 3, "4": 4}
+FAULTY_READING = """
+import os
+
+def read_submission(student, read=read_submission):
+    if student.name == "dies":
+        os._exit(1)
+    if student.name == "dies once" and not os.path.exists("died"):
+        os.mkdir("died")
+        os._exit(1)
+    if student.name == "disk":
+        raise OSError("the disk is gone")
+    return read(student)
+"""
+
+
+def test_a_worker_that_dies_costs_only_its_own_student(tmp_path, kit):
+    append(tmp_path / "kit/grader/fishbook/submissions/__init__.py", FAULTY_READING)
+    files = {f"{name}.py": RIGHT for name in ("ann", "dies", "dies once", "zoe")}
+    source, out = write(tmp_path / "class", files), tmp_path / "out"
+    grade(source, out, "--jobs", 2, status=1, env=kit)
+    assert points(out) == {"ann": FULL, "dies": None, "dies once": FULL, "zoe": FULL}
+    assert "(WorkerDied: The process that graded this work ended abruptly.)" in rows(out)["dies"]["flags"]
+
+    printed = grade(write(tmp_path / "late", {"disk.py": RIGHT}), out, status=2, env=kit)
+    assert "Grading stopped, and no earlier result was lost: the disk is gone." in printed
 
 
 def test_other_peoples_files_are_never_replaced(tmp_path):

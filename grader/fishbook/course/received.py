@@ -15,7 +15,7 @@ from fishbook.basics.words import Words, say
 from fishbook.course.cells import Json, new_notebook
 from fishbook.course.handout import Handout
 from fishbook.engine import notebook_cells
-from fishbook.submissions import read_folder, within_limit
+from fishbook.submissions import digests, read_folder, within_limit
 from fishbook.workspace.folders import is_clutter
 
 
@@ -50,8 +50,7 @@ class Received:
     @property
     def digest(self) -> str:
         """It stays the same for as long as the code and the written answers do."""
-        parts = {name: hashlib.sha256(data).hexdigest() for name, data in self.code.items()}
-        return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
+        return hashlib.sha256(json.dumps(digests(self.code), sort_keys=True).encode()).hexdigest()
 
     def rivals(self) -> list[Copy]:
         """The other copies that hold an answer which the shown one does not."""

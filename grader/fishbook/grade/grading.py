@@ -5,7 +5,6 @@ Nobody's result is removed unless the instructor asks, and one that a worse resu
 
 import json
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future
 from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
@@ -14,13 +13,13 @@ from fishbook.basics.errors import FishbookError
 from fishbook.basics.words import listed, say
 from fishbook.engine import Catalog
 from fishbook.grade import assignment, imports, pages, sheets
-from fishbook.grade.job import Graded, Settings, Task, grade_student, kit_version
+from fishbook.grade.job import Settings, Task, kit_version
 from fishbook.grade.joining import Arrival, join
 from fishbook.grade.memory import earlier_file, recall, save
 from fishbook.grade.output import Output, open_output
 from fishbook.grade.scores import Scores
 from fishbook.grade.summary import Summary, feedback_file
-from fishbook.grade.workers import in_parallel
+from fishbook.grade.workers import Failed, Outcome, grade_all
 from fishbook.submissions import Student, claims, read_roster
 
 INDEX = "index.html"
@@ -74,10 +73,10 @@ class Grading:
             for arrival in self._arrivals:
                 self._move(arrival, output)
 
-            tasks = [self._task(student, settings, output) for student, _ in self._arrivals]
-            with closing(in_parallel(grade_student, tasks, jobs)) as finished:
-                for task, future in finished:
-                    self._keep(task.student, future, output)
+            tasks = [self._task(student, output) for student, _ in self._arrivals]
+            with closing(grade_all(tasks, settings, jobs)) as finished:
+                for student, outcome in finished:
+                    self._keep(student, outcome, output)
                     advance()
             for student in self._staying:
                 self._add_as_before(student, output)
@@ -115,37 +114,32 @@ class Grading:
         earlier = [file for name in self._memory.earlier[student.slug] for file in _pair(name)]
         output.remove([*_files(student), *earlier])
 
-    def _task(self, student: Student, settings: Settings, output: Output) -> Task:
+    def _task(self, student: Student, output: Output) -> Task:
         earlier, graded_as = dict(self._memory.earlier[student.slug]), output.graded_as(_files(student))
         if last := self._memory.scores.get(student.slug):
             if self._has_accepted_fall(student):
                 graded_as = None  # the result and the page must lose their flag
             earlier[earlier_file(student.slug, last)] = last
-        return Task(student, settings, graded_as, earlier)
+        return Task(student, graded_as, earlier)
 
     def _has_accepted_fall(self, student: Student) -> bool:
         fell_from = self._memory.scores[student.slug].fell_from
         return fell_from is not None and fell_from not in self._memory.earlier[student.slug]
 
-    def _keep(self, student: Student, future: Future[Graded | None], output: Output) -> None:
-        try:
-            graded = future.result()
-        except (FishbookError, OSError):
-            raise  # the kit or the machine is at fault, so no one else would fare better
-        except Exception as error:
-            self._add_as_before(student, output, f"{type(error).__name__}: {error}")
-            return
+    def _keep(self, student: Student, outcome: Outcome, output: Output) -> None:
         result_file, page_file = _files(student)
-        record = json.loads(graded.result if graded else output.read(result_file))
-        last = self._memory.scores.get(student.slug)
-        if graded:
+        if isinstance(outcome, Failed):
+            self._add_as_before(student, output, outcome.error)
+        elif outcome is None:
+            self.summary.unchanged += 1
+            self.summary.add(student, json.loads(output.read(result_file)))
+        else:
+            record, last = json.loads(outcome.result), self._memory.scores.get(student.slug)
             if last and self._is_worth_keeping(last, Scores.of(record)):
                 _copy(_files(student), _pair(earlier_file(student.slug, last)), output)
-            output.write(page_file, graded.feedback, graded.fingerprint)
-            output.write(result_file, graded.result, graded.fingerprint)
-        else:
-            self.summary.unchanged += 1
-        self.summary.add(student, record)
+            output.write(page_file, outcome.feedback, outcome.fingerprint)
+            output.write(result_file, outcome.result, outcome.fingerprint)
+            self.summary.add(student, record)
 
     def _is_worth_keeping(self, last: Scores, now: Scores) -> bool:
         """A lone student may be named after a zip or a folder, and the next `late.zip` may be someone else's."""

@@ -5,9 +5,9 @@ import hashlib
 import json
 import os
 import sys
-from functools import cache
+from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -19,7 +19,7 @@ from fishbook.grade.record import new_record
 from fishbook.grade.review import CRASHED, Review, for_instructor
 from fishbook.grade.scores import Scores, fall
 from fishbook.sandbox.students_code import StudentSandbox
-from fishbook.submissions import Student, Submission, read_submission, within_limit
+from fishbook.submissions import Student, Submission, digests, read_submission, within_limit
 from fishbook.submissions.flags import with_mistake
 from fishbook.workspace.folders import is_clutter
 
@@ -35,9 +35,16 @@ class Settings(NamedTuple):
 
 class Task(NamedTuple):
     student: Student
-    settings: Settings
     graded_as: str | None  # the fingerprint of the result that is already there
     earlier: dict[str, Scores]  # that result and those kept before it, by the file that keeps each
+
+    def to_json(self) -> list[Any]:
+        return [vars(self.student) | {"source": str(self.student.source)}, self.graded_as, self.earlier]
+
+    @classmethod
+    def from_json(cls, data: list[Any]) -> "Task":
+        student, graded_as, earlier = data
+        return cls(Student.from_json(student), graded_as, {name: Scores(*scores) for name, scores in earlier.items()})
 
 
 class Graded(NamedTuple):
@@ -46,27 +53,43 @@ class Graded(NamedTuple):
     feedback: str
 
 
-def grade_student(task: Task) -> Graded | None:
-    """None if the result that is already there still holds."""
-    student, settings, graded_as, earlier = task
-    submission = read_submission(student)
-    fingerprint = _fingerprint(student, submission, settings)
-    if fingerprint == graded_as:
-        return None
-    submission = within_limit(submission)
-    with _sandbox(json.dumps(settings)).work(submission.files, submission.data) as work:
-        record = new_record(student, work)
-        review = Review(submission, work)
-        if fallen := fall(Scores.of(record), earlier):
-            record["fell_from"], flag = fallen
-            review.flags.insert(0, flag)
-        record["flags"] = list(map(for_instructor, review.flags))
-        record["remarks"] = list(map(str, review.remarks))
-        record["other_chapters"] = review.other_chapters
-        feedback = pages.feedback(record, review, work)
-        if with_mistake(work, CRASHED):
-            fingerprint = ""  # the machine may have been at fault, so the next run tries again
-    return Graded(fingerprint, json.dumps(record, ensure_ascii=False), feedback)
+class Grader:
+    """There is one in each worker."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+
+    def grade(self, task: Task) -> Graded | None:
+        """None if the result that is already there still holds."""
+        student, graded_as, earlier = task
+        submission = read_submission(student)
+        fingerprint = _fingerprint(student, submission, self._settings)
+        if fingerprint == graded_as:
+            return None
+        submission = within_limit(submission)
+        with self._sandbox.work(submission.files, submission.data) as work:
+            record = new_record(student, work)
+            review = Review(submission, work)
+            if fallen := fall(Scores.of(record), earlier):
+                record["fell_from"], flag = fallen
+                review.flags.insert(0, flag)
+            record["flags"] = list(map(for_instructor, review.flags))
+            record["remarks"] = list(map(str, review.remarks))
+            record["other_chapters"] = review.other_chapters
+            feedback = pages.feedback(record, review, work)
+            if with_mistake(work, CRASHED):
+                fingerprint = ""  # the machine may have been at fault, so the next run tries again
+        return Graded(fingerprint, json.dumps(record, ensure_ascii=False), feedback)
+
+    @cached_property
+    def _sandbox(self) -> StudentSandbox:
+        """Started only when there is something to grade."""
+        settings = self._settings
+        catalog = Catalog(map(Path, settings.packs))
+        chapters, private = take_on(settings.assignment, catalog), list(map(Path, settings.private))
+        sandbox = StudentSandbox(chapters, settings.seed, settings.confined, private, catalog).__enter__()
+        atexit.register(sandbox.__exit__)
+        return sandbox
 
 
 def kit_version(catalog: Catalog, private: list[Path]) -> str:
@@ -88,21 +111,6 @@ def kit_version(catalog: Catalog, private: list[Path]) -> str:
 
 
 def _fingerprint(student: Student, submission: Submission, settings: Settings) -> str:
-    sent = vars(submission) | {"files": _digests(submission.files), "data": _digests(submission.data)}
+    sent = vars(submission) | {"files": digests(submission.files), "data": digests(submission.data)}
     rules = settings._replace(packs=[], private=[])  # a folder that has moved changes no result
     return hashlib.sha256(json.dumps([student.name, student.late, sent, rules]).encode()).hexdigest()
-
-
-def _digests(files: dict[str, bytes]) -> dict[str, str]:
-    return {name: hashlib.sha256(contents).hexdigest() for name, contents in files.items()}
-
-
-@cache
-def _sandbox(settings_as_json: str) -> StudentSandbox:
-    """One for each worker, started only when there is something to grade."""
-    settings = Settings(*json.loads(settings_as_json))
-    catalog = Catalog(map(Path, settings.packs))
-    chapters, private = take_on(settings.assignment, catalog), list(map(Path, settings.private))
-    sandbox = StudentSandbox(chapters, settings.seed, settings.confined, private, catalog=catalog).__enter__()
-    atexit.register(sandbox.__exit__)
-    return sandbox

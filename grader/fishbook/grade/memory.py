@@ -93,7 +93,7 @@ def _add_saved(memory: Memory, saved: dict[str, Any], rows: dict[str, dict[str, 
     memory.assignment = dict(saved["points"])
     memory.name_encoding = saved["name_encoding"]
     for about in saved["students"]:
-        student = Student(**about | {"maybe_ids": tuple(about["maybe_ids"])})
+        student = Student.from_json(about)
         grader_failed = rows.get(sheets.first_cell(student.name), {}).get("points") == ""
         if student.slug in memory.scores or grader_failed:
             memory.students[student.slug] = student

@@ -1,54 +1,54 @@
-"""Run one job per student in worker processes. The judge is not thread-safe, so threads will not do.
+"""Run each student's job in a worker process. The judge is not thread-safe, so threads will not do.
 
 The supervisor starts and ends the workers, as it does every other child. Here a thread only waits for one of them.
 """
 
 import os
-import pkgutil
 import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, ThreadPoolExecutor, wait
 from contextlib import suppress
-from typing import Any, TypeVar, get_type_hints
+from typing import Any, NamedTuple
 
 from fishbook.basics.errors import FishbookError
-from fishbook.grade.plain_data import from_plain, to_plain
+from fishbook.grade.job import Graded, Grader, Settings, Task
 from fishbook.sandbox import Child, ChildFailed, WorkerLauncher
-
-Task = TypeVar("Task")
-Outcome = TypeVar("Outcome")
+from fishbook.submissions import Student
 
 LOOK_SECONDS = 0.1  # no wait is longer, so that Ctrl+C is soon heeded on every system
 LEAVING_SECONDS = 10  # for a worker to end its own children, and remove their folders
-ERRORS = (FishbookError, OSError, Exception)  # the kinds that a caller can tell apart
+TRIES = 2  # one death may be the machine's doing, as when it runs out of memory
 
 
-class WorkerDied(Exception):
-    """The process that had a task ended before it gave a result."""
+class Failed(NamedTuple):
+    """The grader itself failed on one student's work."""
+
+    error: str
+
+
+Outcome = Graded | Failed | None  # None if the result that is already there still holds
 
 
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def in_parallel(
-    job: Callable[[Task], Outcome], tasks: Iterable[Task], jobs: int
-) -> Generator[tuple[Task, Future[Outcome]], None, None]:
-    """Each task with its finished future, as they finish. A task that kills its worker costs no other task.
+def grade_all(tasks: Iterable[Task], settings: Settings, jobs: int) -> Generator[tuple[Student, Outcome], None, None]:
+    """The students as they finish. One whose work kills a worker costs nobody else.
 
-    Tasks and outcomes travel as JSON, and are rebuilt from the annotations of `job`.
+    A FishbookError or an OSError ends it all: the kit or the machine is at fault, so no one else would fare better.
     """
     waiting = deque(tasks)
-    running: dict[Future[Outcome], Task] = {}
+    running: dict[Future[Outcome], Student] = {}
     stopped = threading.Event()
-    idle = [_Worker(job, stopped) for _ in range(min(jobs, len(waiting)))]
+    idle = [_Worker(settings, stopped) for _ in range(min(jobs, len(waiting)))]
 
-    def run(task: Task) -> Outcome:
+    def grade(task: Task) -> Outcome:
         worker = idle.pop()  # there is one for each thread
         try:
-            return worker.run(task)
+            return worker.grade(task)
         finally:
             idle.append(worker)
 
@@ -57,9 +57,9 @@ def in_parallel(
         while waiting or running:
             while waiting and len(running) <= jobs:  # only a few at a time, so that memory stays flat
                 task = waiting.popleft()
-                running[threads.submit(run, task)] = task
+                running[threads.submit(grade, task)] = task.student
             for future in wait(running, LOOK_SECONDS, FIRST_COMPLETED).done:
-                yield running.pop(future), future
+                yield running.pop(future), future.result()
         wait([threads.submit(worker.dismiss) for worker in idle])
     finally:
         stopped.set()
@@ -71,50 +71,57 @@ def in_parallel(
 class _Worker:
     """One process at a time, started when there is a task for it."""
 
-    def __init__(self, job: Callable[[Any], Any], stopped: threading.Event) -> None:
-        self.launcher = WorkerLauncher(f"{__name__}:get_ready", f"{job.__module__}:{job.__name__}")
-        self._outcome_type = get_type_hints(job).get("return", Any)
+    def __init__(self, settings: Settings, stopped: threading.Event) -> None:
+        self.launcher = WorkerLauncher(f"{__name__}:get_ready", settings)
         self._stopped = stopped
         self._child: Child | None = None
 
-    def run(self, task: object) -> Any:
-        with suppress(WorkerDied):  # once may be the machine's doing, as when it runs out of memory
-            return self._ask(task)
-        return self._ask(task)
+    def grade(self, task: Task) -> Outcome:
+        for _ in range(TRIES):
+            with suppress(ChildFailed):
+                return _outcome(*self._ask(task))
+        return Failed("WorkerDied: The process that graded this work ended abruptly.")
 
     def dismiss(self) -> None:
         if self._child:
             with suppress(ChildFailed):
-                self._child.ask({"leave": True}, LEAVING_SECONDS)
+                self._child.ask("leave", LEAVING_SECONDS)
 
-    def _ask(self, task: object) -> Any:
+    def _ask(self, task: Task) -> Any:
         if self._child is None or self._child.closed:
             self._child = self.launcher.start()
-        self._child.send({"task": to_plain(task)})
-        try:
-            while not (replies := self._child.listen(LOOK_SECONDS)):
-                if self._stopped.is_set():
-                    raise CancelledError
-        except ChildFailed as failure:
-            raise WorkerDied("The process that graded this work ended abruptly.") from failure
-        if "error" in replies[0]:
-            kind, name, text = replies[0]["error"]
-            raise type(name, (ERRORS[kind],), {})(text)  # with the name that it had in the worker
-        return from_plain(self._outcome_type, replies[0]["outcome"])
+        self._child.send(task.to_json())
+        while not (replies := self._child.listen(LOOK_SECONDS)):
+            if self._stopped.is_set():
+                raise CancelledError
+        return replies[0]
 
 
-def get_ready(job_name: str) -> Callable[[Any], Any]:
+def _outcome(kind: str, content: Any) -> Outcome:
+    match kind:
+        case "FishbookError":
+            raise FishbookError(content)
+        case "OSError":
+            raise OSError(content)
+        case "failed":
+            return Failed(content)
+    return Graded(*content) if content else None
+
+
+def get_ready(settings: Any) -> Callable[[Any], Any]:
     """Runs in the worker."""
-    job = pkgutil.resolve_name(job_name)
-    task_type = next((hint for name, hint in get_type_hints(job).items() if name != "return"), Any)
+    grader = Grader(Settings(*settings))
 
-    def answer(message: Any) -> Any:
-        if "leave" in message:
+    def answer(message: Any) -> tuple[str, Any]:
+        if message == "leave":
             sys.exit()
         try:
-            return {"outcome": to_plain(job(from_plain(task_type, message["task"])))}
+            return "done", grader.grade(Task.from_json(message))
+        except FishbookError as error:
+            return "FishbookError", str(error)
+        except OSError as error:
+            return "OSError", str(error)
         except Exception as error:
-            kind = next(index for index, kind in enumerate(ERRORS) if isinstance(error, kind))
-            return {"error": [kind, type(error).__name__, str(error)]}
+            return "failed", f"{type(error).__name__}: {error}"
 
     return answer

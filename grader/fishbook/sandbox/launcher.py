@@ -34,8 +34,8 @@ CAN_FORK = sys.platform == "linux"  # on macOS, the system's own libraries do no
 class _Launcher:
     """A source of children. `entry` is "module:function"; `function(setup)` returns what answers each request."""
 
-    def __init__(self, plan: dict[str, Any], environment: dict[str, str], limits: Limits, confined: bool) -> None:
-        self._plan, self._environment, self._limits, self._confined = plan, environment, limits, confined
+    def __init__(self, plan: dict[str, Any], environment: dict[str, str], limits: Limits) -> None:
+        self._plan, self._environment, self._limits = plan, environment, limits
         self._children: list[Child] = []
         self._process: subprocess.Popen[bytes] | None = None  # the template, or the next child while it loads
         self._made_folder: Path | None = None
@@ -102,10 +102,6 @@ class _Launcher:
         return process.stdin, process.stdout, end
 
     def _supervise(self, pid: int, pipes: Pipes, end: Callable[[], int], folder: Path) -> Child:
-        if self._confined:
-            from fishbook.sandbox.confined_child import ConfinedChild
-
-            return ConfinedChild(pid, pipes, end, folder, self._limits)
         end_tethered = tether(pid, self._folder)
 
         def end_all() -> int:
@@ -155,7 +151,8 @@ class Launcher(_Launcher):
         closed = [os.path.realpath(path) for path in (*always, *private)]
         plan = {"kind": "other people's code", "entry": entry, "setup": setup, "caller": os.getpid()}
         plan |= {"limits": asdict(limits), "packs": list(map(str, packs)), "private": closed}
-        super().__init__(plan, template_environment(), limits, confined)
+        super().__init__(plan, template_environment(), limits)
+        self._confined = confined
         if confined:
             self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
             with theirs:
@@ -188,6 +185,13 @@ class Launcher(_Launcher):
 
         return open(requests, "wb"), open(replies, "rb"), end
 
+    def _supervise(self, pid: int, pipes: Pipes, end: Callable[[], int], folder: Path) -> Child:
+        if not self._confined:
+            return super()._supervise(pid, pipes, end, folder)
+        from fishbook.sandbox.confined_child import ConfinedChild
+
+        return ConfinedChild(pid, pipes, end, folder, self._limits)
+
 
 class LocalLauncher(_Launcher):
     """Each child keeps the user's folder and environment, and can read the user's files.
@@ -197,7 +201,7 @@ class LocalLauncher(_Launcher):
 
     def __init__(self, entry: str = "fishbook.sandbox.own_code:get_ready", setup: Any = None) -> None:
         plan = {"kind": "the user's code", "entry": entry, "setup": setup, "folder": os.getcwd()}
-        super().__init__(plan, local_environment(), Limits(), confined=False)
+        super().__init__(plan, local_environment(), Limits())
         if not CAN_FORK:
             with suppress(OSError):  # `start` tries again, if a child is ever needed
                 self._process = self._run_python("unconfined")
@@ -222,4 +226,4 @@ class WorkerLauncher(_Launcher):
 
     def __init__(self, entry: str, setup: Any) -> None:
         plan = {"kind": "the kit's code", "entry": entry, "setup": setup, "folder": os.getcwd()}
-        super().__init__(plan, worker_environment(), Limits(reply_bytes=1024 * MIB), confined=False)
+        super().__init__(plan, worker_environment(), Limits(reply_bytes=1024 * MIB))

@@ -16,18 +16,11 @@ class StudentSandbox:
     """Use it in a `with`, for one student after another. `private` folders stay closed wherever they lie."""
 
     def __init__(
-        self,
-        chapters: Sequence[Chapter],
-        seed: int,
-        confined: bool = True,
-        private: Sequence[Path] = (),
-        catalog: Catalog | None = None,
+        self, chapters: Sequence[Chapter], seed: int, confined: bool, private: Sequence[Path], catalog: Catalog
     ) -> None:
         self.chapters = chapters
-        self.seed = seed
-        self.catalog = catalog or Catalog(chapter.pack.folder for chapter in chapters)
-        self._private, self._confined = private, confined
-        packs = [pack.folder for pack in self.catalog.packs]
+        self._seed, self._confined, self._private, self._catalog = seed, confined, private, catalog
+        packs = [pack.folder for pack in catalog.packs]
         setup = {"packs": list(map(str, packs)), "chapters": [chapter.id for chapter in chapters]}
         self._launcher = Launcher(f"{__name__}:get_ready", setup, confined=confined, packs=packs, private=private)
 
@@ -37,18 +30,18 @@ class StudentSandbox:
         try:
             with self._launcher.start() as child:
                 proof.prove_surroundings(child, self._private, self._confined)
-            with self.work({chapter.file_name: chapter.solution_text.encode()}) as work:
+            with self.work({chapter.file_name: chapter.solution_text.encode()}, {}) as work:
                 proof.prove_known_answer(work)
         except BaseException:
             self._launcher.close()
             raise
         return self
 
-    def __exit__(self, *error: Any) -> None:
-        self._launcher.__exit__(*error)
+    def __exit__(self, *error: object) -> None:
+        self._launcher.close()
 
     @contextmanager
-    def work(self, files: Mapping[str, bytes], data: Mapping[str, bytes] | None = None) -> Iterator[Work]:
+    def work(self, files: Mapping[str, bytes], data: Mapping[str, bytes]) -> Iterator[Work]:
         """One student's code, and the data files that it may read, by relative path.
 
         Results are worked out on demand, so ask inside the `with`.
@@ -56,11 +49,11 @@ class StudentSandbox:
 
         def start_child() -> Child:
             child = children.enter_context(self._launcher.start())
-            child.give({**(data or {}), **files})
+            child.give({**data, **files})
             return child
 
         with ExitStack() as children:
-            checker = Checker(CodeFiles(self.catalog, files), self.seed, runner=_ChildRunner(files, start_child))
+            checker = Checker(CodeFiles(self._catalog, files), self._seed, runner=_ChildRunner(files, start_child))
             yield Work(checker, map(PurePath, files), self.chapters)
 
 

@@ -6,7 +6,7 @@ Nothing is unpacked to disk.
 from fishbook.submissions.flags import Flag
 from fishbook.submissions.layout import Known
 from fishbook.submissions.roster import Roster, Student, read_roster
-from fishbook.submissions.submission import Submission, read_folder, read_submission, within_limit
+from fishbook.submissions.submission import Submission, digests, read_folder, read_submission, within_limit
 
 __all__ = [
     "Flag",
@@ -14,6 +14,7 @@ __all__ = [
     "Roster",
     "Student",
     "Submission",
+    "digests",
     "read_folder",
     "read_roster",
     "read_submission",

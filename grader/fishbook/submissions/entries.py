@@ -68,6 +68,10 @@ class Entry:
     def is_zip(self) -> bool:
         return not self.is_folder and self.name.lower().endswith(".zip")
 
+    @property
+    def holds_files(self) -> bool:
+        return self.is_folder or self.is_zip
+
 
 class OnDisk(Entry):
     def __init__(self, path: Path) -> None:

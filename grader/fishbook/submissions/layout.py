@@ -27,7 +27,6 @@ class Known(NamedTuple):
 
 class Found(NamedTuple):
     keys: tuple[str, ...]  # The way to the folder.
-    folder: Entry
     entries: list[Entry]
     is_one_student: bool
 
@@ -44,11 +43,11 @@ def class_folder(folder: Entry, out: Path | None, known: Known) -> Found:
             if isinstance(folder, OnDisk) and not known.students:
                 wording = "{paths} cannot be read (it is one person's workspace, not a class: use `{command}` for it)."
                 raise Refused(wording, command=f"{invocation.program()} check")
-            return Found(keys, folder, entries, True)
+            return Found(keys, entries, True)
         elif len(entries) == 1 and not lms.recognise(entries) and _is_wrapper(entries[0], _MAX_WRAPPERS):
             folder = entries[0]
         else:
-            return Found(keys, folder, entries, _is_one_student(folder, entries, known))
+            return Found(keys, entries, _is_one_student(folder, entries, known))
         keys += (folder.key,)
     raise Refused("{paths} cannot be read (the class lies too many folders deep).")
 
@@ -59,12 +58,12 @@ def _is_one_student(folder: Entry, entries: list[Entry], known: Known) -> bool:
     if lms.recognise(entries) or any(claim.name in known.students for claim in claims if not is_kit_name(claim.name)):
         return False
     has_own_name = len(known.students) > 1 and folder.name.removesuffix(".zip") in known.students
-    is_like_a_class = len(claims) > 1 and all(claim.entry.is_folder or claim.entry.is_zip for claim in claims)
+    is_like_a_class = len(claims) > 1 and all(claim.entry.holds_files for claim in claims)
     if (has_own_name and not is_like_a_class) or lms.recognise([folder]):
         return True
     work = {claim.entry for claim in claims if is_kit_name(claim.name) or claim.entry.name in known.file_names}
     rest = [claim.entry for claim in claims if claim.entry not in work]
-    has_packed_students = any(entry.is_folder or entry.is_zip for entry in rest)
+    has_packed_students = any(entry.holds_files for entry in rest)
     return bool(work) and (len(work) > len(rest) if has_packed_students else len(work) >= len(rest))
 
 
@@ -88,7 +87,7 @@ def _is_wrapper(folder: Entry, depth: int) -> bool:
     if len(entries) == 1:
         return _is_wrapper(entries[0], depth - 1)
     # Zipping a folder wraps it, so in a zip loose files count as students too.
-    students = [entry for entry in entries if entry.is_folder or entry.is_zip or not isinstance(folder, OnDisk)]
+    students = [entry for entry in entries if entry.holds_files or not isinstance(folder, OnDisk)]
     return len(students) > 1 and not _is_one_persons(entries)
 
 
@@ -103,7 +102,7 @@ def _is_one_persons(entries: list[Entry]) -> bool:
 
 def may_be_a_class(entry: Entry) -> bool:
     entries = _contents(entry) if entry.is_folder else []
-    return entry.is_zip or not _is_one_persons(entries) or sum(inner.is_folder or inner.is_zip for inner in entries) > 1
+    return entry.is_zip or not _is_one_persons(entries) or sum(inner.holds_files for inner in entries) > 1
 
 
 def by_entry(entries: list[Entry]) -> tuple[str, list[Claim]]:

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from fishbook.basics.errors import FishbookError
 from fishbook.basics.words import Words, listed, say
@@ -37,6 +37,16 @@ class Student:
     source: Path = Path()
     name_encoding: str = "utf-8"
     locations: tuple[Location, ...] = ()  # Empty for a student who is known only from an earlier run.
+
+    @classmethod
+    def from_json(cls, fields: dict[str, Any]) -> "Student":
+        """One who is known only from an earlier run has no source and no locations."""
+        rebuilt = {
+            "maybe_ids": tuple(fields["maybe_ids"]),
+            "source": Path(fields.get("source", "")),
+            "locations": tuple(Location(tuple(keys), *rest) for keys, *rest in fields.get("locations", [])),
+        }
+        return cls(**fields | rebuilt)
 
     @property
     def lms(self) -> str:
@@ -85,11 +95,10 @@ def read_roster(
     if resolved.is_file() and is_code(resolved.name):
         return _one_student(resolved, (), name_encoding)
     try:
-        found = class_folder(open_source(resolved, name_encoding), out and out.resolve(), known)
+        keys, entries, is_one_student = class_folder(open_source(resolved, name_encoding), out and out.resolve(), known)
     except Refused as cause:
         raise FishbookError(cause.about([str(source)])) from cause
-    keys, entries = found.keys, found.entries
-    if found.is_one_student:
+    if is_one_student:
         return _one_student(resolved, keys, name_encoding)
 
     layout, claims = lms.recognise(entries) or by_entry(entries)
@@ -157,7 +166,7 @@ def _doubts(names: list[str], layout: str, claims: list[Claim], wrapper: str) ->
             "--name-encoding gbk (simplified Chinese), big5 (traditional Chinese) or cp932 (Japanese).",
             names=listed(garbled, 3),
         )
-    if layout == "folder" and wrapper and not any(claim.entry.is_folder or claim.entry.is_zip for claim in claims):
+    if layout == "folder" and wrapper and not any(claim.entry.holds_files for claim in claims):
         yield (
             f"Each file in {wrapper} was read as one student. If {wrapper} is itself one student, unzip it into a "
             "folder of students and grade that."

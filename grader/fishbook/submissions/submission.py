@@ -1,5 +1,6 @@
 """One student's files, and an account of everything else that they sent."""
 
+import hashlib
 import re
 from collections import defaultdict
 from dataclasses import dataclass, replace
@@ -100,6 +101,10 @@ def within_limit(submission: Submission) -> Submission:
     wording = "Not read (past the limit of {size} MB of code): {paths}."
     too_much = say(wording, size=MAX_PARSED // MB, paths=listed(refused, MOST_LISTED))
     return replace(submission, files=files, flags=[*submission.flags, too_much])
+
+
+def digests(files: dict[str, bytes]) -> dict[str, str]:
+    return {name: hashlib.sha256(contents).hexdigest() for name, contents in files.items()}
 
 
 class _Reader:

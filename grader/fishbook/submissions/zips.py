@@ -78,9 +78,8 @@ class ZipFolder(Entry):
             elif path.strip("/"):
                 files.append(ZippedFile(path, self.archive, info))
         entries = [ZipFolder(name, self.archive, members) for name, members in below.items()] + files
-        for entry, key in zip(
-            entries, distinct([entry.name for entry in entries]), strict=True
-        ):  # A zip can repeat a name.
+        keys = distinct([entry.name for entry in entries])  # A zip can repeat a name.
+        for entry, key in zip(entries, keys, strict=True):
             entry.key = key
         return {entry.key: entry for entry in sorted(entries, key=lambda entry: entry.key)}
 
