@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from fishbook.basics.errors import FishbookError
 from fishbook.basics.words import Words, counted, listed, say
 
 if TYPE_CHECKING:
@@ -45,7 +46,6 @@ def command(
 
     The exit status is 0 when every student has a result.
     """
-    from fishbook.basics.errors import FishbookError
     from fishbook.grade import workers
     from fishbook.grade.grading import Choices, Grading
     from fishbook.grade.worksheet import MAX_WORKSHEET

@@ -42,7 +42,7 @@ def command(name: str | None, step: int | None) -> None:
 
 def _give_hints(item: Item, step: int | None) -> None:
     can_ask = step is None and sys.stdin.isatty() and sys.stdout.isatty()
-    last = max(hints.count(item), 1)
+    last = hints.last_step(item)
     for number in range(1, last + 1):
         show([Line(), *hints.lines(item, number)])
         if (step or 1) <= number < last and not (can_ask and _wants_more()):

@@ -35,7 +35,7 @@ class View:
             self.is_listing = not self.is_listing
         elif key == "h" and (item := board.current):
             self.is_listing = False
-            self.hints_shown[item] = (self.hints_shown[item] + 1) % (_last_hint(item) + 1)
+            self.hints_shown[item] = (self.hints_shown[item] + 1) % (hints.last_step(item) + 1)
 
     def page(self, board: Board) -> Page:
         current = board.current
@@ -71,11 +71,7 @@ class View:
             return say("For a hint: {command}", command=report.command(f"hint {report.short_name(item, self.catalog)}"))
         if self.hints_shown[item] == 0:
             return "h hint"
-        return "h hide hints" if self.hints_shown[item] == _last_hint(item) else "h next hint"
-
-
-def _last_hint(item: Item) -> int:
-    return max(hints.count(item), 1)  # with none, the one step says so
+        return "h hide hints" if self.hints_shown[item] == hints.last_step(item) else "h next hint"
 
 
 def _checking(item: Item) -> Words:
