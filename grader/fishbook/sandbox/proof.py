@@ -60,8 +60,8 @@ class Trial:
             if (sample := next(folder.glob("*.dist-info/METADATA"), None)) and not sample.is_symlink():
                 self._files.append(sample)
         self._files.append(Path(__file__))
-        for folder in (folder for pack in catalog.packs for folder in pack.folders):
-            self._files += [path for path in sorted(folder.iterdir()) if path.is_file()][:1]
+        pack_folders = [folder for pack in catalog.packs for folder in pack.folders]
+        self._pack_files = [file for folder in pack_folders if (file := _first_file_in(folder))]
 
     def faults(self, walls: Any) -> list[str]:
         needed: dict[str, Callable[[], object]] = {}  # by what to say if it does not work
@@ -69,6 +69,8 @@ class Trial:
             needed[f"A right answer cannot read {path}."] = partial(_read, path)
         for name in LATE_IMPORTS:
             needed[f"A right answer cannot import {name}."] = partial(importlib.import_module, name)
+        for path in self._pack_files:
+            needed[f"A right answer cannot read the data in {path.parent}."] = partial(_read, path)
         needed[f"A right answer cannot use its scratch folder in {Path.cwd().parents[1]}."] = _use_scratch
         faults = [fault for fault, action in needed.items() if not _works(action)]
         if walls:
@@ -80,6 +82,10 @@ class Trial:
             }
             faults += [fault for fault, action in closed.items() if _works(action)]
         return faults
+
+
+def _first_file_in(folder: Path) -> Path | None:
+    return min(filter(Path.is_file, folder.iterdir()), default=None)
 
 
 def _works(action: Callable[[], object]) -> bool:
