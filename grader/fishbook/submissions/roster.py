@@ -41,7 +41,7 @@ class Student:
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> "Student":
         """One who is known only from an earlier run has no source and no locations."""
-        rebuilt = {
+        rebuilt: dict[str, Any] = {
             "maybe_ids": tuple(fields["maybe_ids"]),
             "source": Path(fields.get("source", "")),
             "locations": tuple(Location(tuple(keys), *rest) for keys, *rest in fields.get("locations", [])),
