@@ -5,9 +5,7 @@ import os
 import pytest
 from kit import CATALOG, ROOT, WRITTEN
 
-from fishbook.engine.checker import Checker
-from fishbook.engine.load.files import CodeFiles
-from fishbook.engine.work import Work
+from fishbook.engine import Checker, CodeFiles, Work
 
 STYLES = ["loops", "idiomatic", "unusual"]
 SEEDS = int(os.environ.get("FISHBOOK_SEEDS", 100))

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from fishbook.authoring import Cause, Check, EndToEnd, Exercise, Item, Words, say
-from fishbook.engine import catalog, finding
+from fishbook.engine import catalog
 from fishbook.engine.judge import remarks
 from fishbook.engine.judge.verdict import Attempt, judged, passes
+from fishbook.engine.load import finding
 from fishbook.engine.load.files import CodeFiles
 from fishbook.engine.load.source import Definition
 from fishbook.engine.results import CheckResult, Result

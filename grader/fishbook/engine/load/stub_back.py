@@ -6,9 +6,8 @@ from collections import Counter
 from pathlib import PurePath
 
 from fishbook.authoring import Exercise, FishbookError, say
-from fishbook.engine import finding
 from fishbook.engine.catalog import called
-from fishbook.engine.load import reading
+from fishbook.engine.load import finding, reading
 from fishbook.engine.load.outline import Block, outline
 from fishbook.engine.load.source import Source
 

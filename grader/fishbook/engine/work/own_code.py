@@ -10,7 +10,7 @@ from fishbook.engine.load.script import is_stop
 from fishbook.engine.run.inspection import facts_of
 from fishbook.engine.run.runner import run_in_full
 from fishbook.engine.run.surroundings import Console, Surroundings, guarded
-from fishbook.engine.work import Work
+from fishbook.engine.work.work import Work
 
 
 class OwnCode(NamedTuple):

@@ -8,13 +8,15 @@ from pathlib import PurePath
 from typing import Any
 
 from fishbook.authoring import Cause, Chapter, EndToEnd, Exercise, Item, Words, listed, say
-from fishbook.engine import catalog, finding, notebook_starts
+from fishbook.engine import catalog
 from fishbook.engine.checker import Checker
+from fishbook.engine.load import finding
 from fishbook.engine.load.source import Definition, Source
-from fishbook.engine.memory import Memory, text_of
-from fishbook.engine.needs import needed_for
 from fishbook.engine.results import CheckResult, Result
 from fishbook.engine.run.request import Request
+from fishbook.engine.work import notebook_starts
+from fishbook.engine.work.memory import Memory, text_of
+from fishbook.engine.work.needs import needed_for
 
 
 class Work:

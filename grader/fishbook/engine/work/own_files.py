@@ -4,9 +4,9 @@ from collections.abc import Collection
 
 from fishbook.authoring import Exercise, Words, say
 from fishbook.basics.paths import shown
-from fishbook.engine import finding
 from fishbook.engine.catalog import called
 from fishbook.engine.checker import Checker
+from fishbook.engine.load import finding
 from fishbook.engine.load.source import Source
 from fishbook.engine.results import Result
 

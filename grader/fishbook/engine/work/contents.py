@@ -7,13 +7,12 @@ from typing import Any, NamedTuple
 
 from fishbook.authoring import Chapter, Exercise, Words
 from fishbook.basics.words import Place
-from fishbook.engine import finding
 from fishbook.engine.catalog import spelling
-from fishbook.engine.load import reading
+from fishbook.engine.load import finding, reading
 from fishbook.engine.load.parsing import Broken
 from fishbook.engine.load.source import Definition, Source
 from fishbook.engine.load.statement import Statement
-from fishbook.engine.work import Work
+from fishbook.engine.work.work import Work
 
 _DEFINED = re.compile(r"\b(?:def|class) +(\w+)")
 _OWN_DEFINITION = re.compile(r"(@.*\n)*\s*(def|class)\b")
