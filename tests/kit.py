@@ -7,7 +7,8 @@ import sys
 import textwrap
 from pathlib import Path, PurePath
 
-from fishbook.engine import Checker, CodeFiles, finding
+from fishbook.engine import Checker, CodeFiles
+from fishbook.engine.load import finding
 from fishbook.workspace.packs import installed_catalog
 
 ROOT = Path(__file__).parents[1]

@@ -21,19 +21,8 @@ from fishbook.authoring.demos import (
     Setting,
     picture,
 )
-from fishbook.authoring.exercises import (
-    Chapter,
-    Check,
-    EndToEnd,
-    Exercise,
-    Item,
-    Note,
-    Probe,
-    Rule,
-    Shared,
-    Subject,
-)
-from fishbook.authoring.mistakes import Gap, Mistake
+from fishbook.authoring.exercises import Chapter, Check, EndToEnd, Exercise, Item, Note, Rule, Shared, Subject
+from fishbook.authoring.mistakes import Mistake
 from fishbook.authoring.pack import Pack
 from fishbook.basics.errors import FishbookError
 from fishbook.basics.words import Message, Words, counted, listed, say
@@ -41,35 +30,32 @@ from fishbook.basics.words import Message, Words, counted, listed, say
 Array = np.ndarray
 
 __all__ = [
+    "Array",
     "Axes",
     "BLUE",
-    "Data",
-    "Dataset",
-    "Figure",
-    "GREEN",
-    "GREY",
-    "ORANGE",
-    "Picture",
-    "RED",
-    "Run",
-    "Setting",
-    "picture",
-    "Array",
     "Cause",
     "Chapter",
     "Check",
+    "Data",
+    "Dataset",
     "EndToEnd",
     "Exercise",
+    "Figure",
     "FishbookError",
-    "Gap",
+    "GREEN",
+    "GREY",
     "Generator",
     "Item",
     "Message",
     "Mistake",
     "Note",
+    "ORANGE",
     "Pack",
-    "Probe",
+    "Picture",
+    "RED",
     "Rule",
+    "Run",
+    "Setting",
     "Shared",
     "Subject",
     "Words",
@@ -78,6 +64,7 @@ __all__ = [
     "counted",
     "differences",
     "listed",
+    "picture",
     "same",
     "say",
 ]

@@ -124,7 +124,6 @@ class Item:
         self.name = name
         self.points = points
         self.checks: list[Check] = []
-        self._position = len(chapter.items)
 
     def __repr__(self) -> str:
         return self.id
@@ -136,7 +135,7 @@ class Item:
     @cached_property
     def order(self) -> tuple[int, int]:
         """Its place in its pack."""
-        return self.chapter.number, self._position
+        return self.chapter.number, self.chapter.items.index(self)
 
     @property
     def names(self) -> tuple[str, ...]:

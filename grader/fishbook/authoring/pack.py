@@ -104,10 +104,9 @@ def _read_manifest(path: Path) -> dict[str, Any]:
             say("{path} needs `format = {format}`, or a newer fishbook.", path=str(path), format=FORMAT)
         )
     match manifest:
-        case {"name": str(name), "chapters": [_, *_] as chapters} if name.isidentifier() and all(
-            map(_is_entry, chapters)
-        ):
-            return manifest
+        case {"name": str(name), "chapters": [_, *_] as chapters}:
+            if name.isidentifier() and all(map(_is_entry, chapters)):
+                return manifest
     wording = "{path} needs a one-word `name`, and [[chapters]] that each have a one-word `id`, a `title` and a `file`."
     raise FishbookError(say(wording, path=str(path)))
 

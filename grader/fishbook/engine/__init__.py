@@ -7,7 +7,6 @@ from fishbook.engine.catalog import Catalog, items_of
 from fishbook.engine.checker import Checker
 from fishbook.engine.load.clock import debugging, skip_breakpoints
 from fishbook.engine.load.files import CodeFiles
-from fishbook.engine.load.kernel_cells import running_notebook
 from fishbook.engine.load.source import Definition, Source
 from fishbook.engine.load.stub_back import with_stub
 from fishbook.engine.packing import pack_result, unpack_result
@@ -17,6 +16,7 @@ from fishbook.engine.run.observation import Observation
 from fishbook.engine.run.request import Request
 from fishbook.engine.run.runner import run_here, warm_up
 from fishbook.engine.work.contents import Contents, Excerpt, code_in, notebook_cells
+from fishbook.engine.work.kernel_cells import running_notebook
 from fishbook.engine.work.memory import Memory
 from fishbook.engine.work.own_code import running_own_code
 from fishbook.engine.work.own_files import check_own_file

@@ -33,10 +33,11 @@ class Catalog:
             return self.chapters
         chosen = set()
         for part in selection.split(","):
-            first, last = (self._typed_chapter(end) for end in (part.partition("-")[0], part.partition("-")[2] or part))
-            if not first or not last or self.chapters.index(first) > self.chapters.index(last):
+            start, _, end = part.partition("-")
+            first, last = self._position(start), self._position(end or part)
+            if first is None or last is None or first > last:
                 raise FishbookError(self._bad_selection(selection))
-            chosen.update(self.chapters[self.chapters.index(first) : self.chapters.index(last) + 1])
+            chosen.update(self.chapters[first : last + 1])
         return [chapter for chapter in self.chapters if chapter in chosen]
 
     def selection(self, chapters: Iterable[Chapter]) -> str:
@@ -67,13 +68,12 @@ class Catalog:
             raise FishbookError(say(wording, name=typed, near=lowered[near[0]].id))
         raise FishbookError(say("There is no exercise called {name} here.", name=typed))
 
-    def _typed_chapter(self, typed: str) -> Chapter | None:
-        if chapter := self._chapters.get(typed.strip()):
-            return chapter
+    def _position(self, typed: str) -> int | None:
+        """Where a chapter is in `chapters`, given its id or its number."""
+        if chapter := self.chapter(typed.strip()):
+            return self.chapters.index(chapter)
         number = re.fullmatch(r"\s*(?:ch)?(\d{1,2})\s*", typed)
-        return next(
-            (chapter for chapter in self.packs[0].chapters if number and chapter.number == int(number[1])), None
-        )
+        return int(number[1]) - 1 if number and 1 <= int(number[1]) <= len(self.packs[0].chapters) else None
 
     def _bad_selection(self, selection: str) -> Words:
         last = len(self.packs[0].chapters)

@@ -57,7 +57,9 @@ class Checker:
     def check_as_fits(self, candidates: list[Exercise], definition: Definition) -> Result:
         """Check a definition as the first of the candidates, unless it is a right answer to another."""
         likeliest = self.check(candidates[0], definition)
-        others = (self.check(exercise, definition) for exercise in candidates[1:] if likeliest.status == "failed")
+        if likeliest.status != "failed":
+            return likeliest
+        others = (self.check(exercise, definition) for exercise in candidates[1:])
         return next((result for result in others if result.status == "passed"), likeliest)
 
     def check_end_to_end(self, result: Result, request: Request) -> Result:
@@ -94,9 +96,7 @@ class Checker:
             for own in stood_in:
                 yield request._replace(given=[other for other in request.given if other is not own])
         source = definition.source
-        if (
-            source.is_notebook and not source.course_chapter_id
-        ):  # a reader tried it out, then went on to reuse its names
+        if source.is_notebook and not source.course_chapter_id:  # a reader may try it out, then reuse its names
             start = source.through_cell(definition.statement.cell.number or 0)
             if len(start.statements) < len(source.statements) and finding.is_reused(start, source, definition):
                 yield request._replace(homes={e: home._replace(stop=start.stop) for e, home in request.homes.items()})
@@ -104,9 +104,11 @@ class Checker:
     def _fill(self, result: Result, definition: Definition | None, graded: Attempt) -> None:
         result.status = "failed" if graded.failed else "passed"
         explained: dict[Check, CheckResult] = {}
-        practice = self._in_practice(graded)
-        while not explained.keys() >= {*graded.failed} and (attempt := next(practice, None)):
-            explained = self._explained(attempt, definition) | explained
+        if graded.failed:
+            for attempt in self._in_practice(graded):
+                explained = self._explained(attempt, definition) | explained
+                if all(check in explained for check in graded.failed):
+                    break
         for check in graded.seen:
             if check in graded.failed:
                 result.checks.append(explained.get(check) or self._without_inputs(graded, check))

@@ -11,6 +11,7 @@ from fishbook.authoring import Cause, Exercise, Mistake, Words, listed, say
 from fishbook.authoring.mistakes import WrongCode
 from fishbook.engine.diagnose.names import nearest
 from fishbook.engine.load.source import Definition
+from fishbook.engine.load.statement import names_from_outside
 
 
 class Text:
@@ -35,60 +36,16 @@ class Text:
 
     def fault(self) -> Cause | None:
         """Something that is wrong in any program."""
-        message: Words
         for function in self.functions.values():
-            if gaps := _gaps(function):
-                return self._at(
-                    gaps[0], "gap-left-in", "The `...` marks a gap in a hint. Put your own code in its place."
-                )
-            for node in _nodes(function):
-                match node:
-                    case ast.For(body=[*_, ast.Return() as last]) | ast.While(body=[*_, ast.Return() as last]):
-                        if not any(isinstance(inner, ast.Continue) for inner in _nodes(node)):
-                            message = "This `return` is indented into the loop, so the loop ends in its first round."
-                            return self._at(last, "return-inside-loop", message)
-                    case ast.Return(ast.Tuple([ast.Constant(0), ast.BinOp(ast.Constant(int()))])):
-                        return self._at(node, "decimal-comma", "A comma makes a pair. A decimal is written 0.5.")
-                    case ast.Assign([_, _, *_], ast.Dict(keys=[]) | ast.List(elts=[])):
-                        message = "This makes one dict or list with several names. Each needs one of its own."
-                        return self._at(node, "one-object-two-names", message)
-                    case ast.FunctionDef(function.name) if node is not function:
-                        message = say(
-                            "This `def {name}` is inside another one. Keep just one of the two lines.",
-                            name=function.name,
-                        )
-                        return self._at(node, "defined-twice", message)
-            for line, after in itertools.pairwise(function.body):
-                if isinstance(line, ast.Return) and isinstance(after, ast.Assign):
-                    return self._at(after, "after-return", "This line comes after `return`, so it never runs.")
+            if cause := self._fault_in(function):
+                return cause
         return _attribute_never_set(self.definition.statement.nodes)
 
     def loose_end(self) -> Cause | None:
         """A value that is never used. Right code has some too, so this is for when nothing else explains a failure."""
         for name, function in self.functions.items():
-            names = [node for node in _nodes(function) if isinstance(node, ast.Name)]
-            read = {node.id for node in names if not isinstance(node.ctx, ast.Store)}
-            for parameter, expected in zip(_parameters(function), self._expected(name), strict=False):
-                if parameter not in read and expected.default is expected.empty:
-                    message = say(
-                        "The parameter `{name}` is never used. Does another name stand in its place?", name=parameter
-                    )
-                    return self._at(function, "unused-parameter", message)
-            for node in names:
-                if self.definition.source.is_variable(node.id) and node.id not in _own_names(function):
-                    message = say(
-                        "`{name}` is no variable of this function, so it is taken from the script around it.",
-                        name=node.id,
-                    )
-                    return self._at(node, "script-variable", message)
-            worked_out = (
-                n for n in _nodes(function) if isinstance(n, ast.Assign) and not isinstance(n.value, ast.Constant)
-            )
-            assigned = {inner for node in worked_out for inner in _nodes(node)}
-            for node in names:
-                if node in assigned and node.id not in read and not node.id.startswith("_"):
-                    message = say("`{name}` gets a value here, but is never used. Where should it be?", name=node.id)
-                    return self._at(node, "unused-value", message)
+            if cause := self._loose_end_in(function, self._expected(name)):
+                return cause
         return None
 
     def reordered(self) -> Iterator[Mistake]:
@@ -107,13 +64,57 @@ class Text:
                 )
                 yield WrongCode(self._at(function, "argument-order", message), _reordered(self.exercise, name, places))
 
+    def _fault_in(self, function: ast.FunctionDef) -> Cause | None:
+        message: Words
+        if gaps := _gaps(function):
+            return self._at(gaps[0], "gap-left-in", "The `...` marks a gap in a hint. Put your own code in its place.")
+        for node in _nodes(function):
+            match node:
+                case ast.For(body=[*_, ast.Return() as last]) | ast.While(body=[*_, ast.Return() as last]):
+                    if not any(isinstance(inner, ast.Continue) for inner in _nodes(node)):
+                        message = "This `return` is indented into the loop, so the loop ends in its first round."
+                        return self._at(last, "return-inside-loop", message)
+                case ast.Return(ast.Tuple([ast.Constant(0), ast.BinOp(ast.Constant(int()))])):
+                    return self._at(node, "decimal-comma", "A comma makes a pair. A decimal is written 0.5.")
+                case ast.Assign([_, _, *_], ast.Dict(keys=[]) | ast.List(elts=[])):
+                    message = "This makes one dict or list with several names. Each needs one of its own."
+                    return self._at(node, "one-object-two-names", message)
+                case ast.FunctionDef(function.name) if node is not function:
+                    wording = "This `def {name}` is inside another one. Keep just one of the two lines."
+                    return self._at(node, "defined-twice", say(wording, name=function.name))
+        for line, after in itertools.pairwise(function.body):
+            if isinstance(line, ast.Return) and isinstance(after, ast.Assign):
+                return self._at(after, "after-return", "This line comes after `return`, so it never runs.")
+        return None
+
+    def _loose_end_in(self, function: ast.FunctionDef, parameters: list[inspect.Parameter]) -> Cause | None:
+        nodes = _nodes(function)
+        names = [node for node in nodes if isinstance(node, ast.Name)]
+        read = {node.id for node in names if not isinstance(node.ctx, ast.Store)}
+        for parameter, expected in zip(_parameters(function), parameters, strict=False):
+            if parameter not in read and expected.default is expected.empty:
+                wording = "The parameter `{name}` is never used. Does another name stand in its place?"
+                return self._at(function, "unused-parameter", say(wording, name=parameter))
+        outside = names_from_outside(nodes)
+        for node in names:
+            if node.id in outside and self.definition.source.is_variable(node.id):
+                wording = "`{name}` is no variable of this function, so it is taken from the script around it."
+                return self._at(node, "script-variable", say(wording, name=node.id))
+        worked_out = (n for n in nodes if isinstance(n, ast.Assign) and not isinstance(n.value, ast.Constant))
+        assigned = {inner for node in worked_out for inner in _nodes(node)}
+        for node in names:
+            if node in assigned and node.id not in read and not node.id.startswith("_"):
+                message = say("`{name}` gets a value here, but is never used. Where should it be?", name=node.id)
+                return self._at(node, "unused-value", message)
+        return None
+
     def _expected(self, name: str) -> list[inspect.Parameter]:
         reference = self.exercise.reference
         function = reference if name == self.exercise.name else getattr(reference, name, None)
         return _signature(function) if function else []
 
     def _at(self, node: ast.stmt | ast.expr, name: str, message: Words) -> Cause:
-        return Cause(name, message, self.definition.source.place(self.definition.statement.filename, node.lineno))
+        return Cause(name, message, self.definition.place(node.lineno))
 
 
 @lru_cache(maxsize=200)
@@ -133,11 +134,6 @@ def _gaps(function: ast.FunctionDef) -> list[ast.Constant]:
     meant = {inner for index in indices for inner in _nodes(index)}
     dots = (node for node in _nodes(function) if isinstance(node, ast.Constant) and node.value is Ellipsis)
     return [node for node in dots if node not in meant]
-
-
-def _own_names(function: ast.FunctionDef) -> set[str]:
-    stored = {node.id for node in _nodes(function) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
-    return stored | {node.arg for node in _nodes(function) if isinstance(node, ast.arg)}
 
 
 def _parameters(function: ast.FunctionDef) -> list[str]:

@@ -7,7 +7,7 @@ that a right answer which does meet it still passes.
 import builtins
 import importlib
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
@@ -15,7 +15,7 @@ from typing import Any
 
 from fishbook.engine.guard import callers, file_calls, other_calls, packages, wall
 from fishbook.engine.guard.overlay import Overlay
-from fishbook.engine.guard.patches import Patches
+from fishbook.engine.guard.patches import Patches, Real
 from fishbook.engine.guard.refusal import FILES
 
 TABLES = (file_calls.STAND_INS, other_calls.STAND_INS, packages.STAND_INS)
@@ -70,7 +70,7 @@ def _patch_modules(patches: Patches) -> None:
                 file_calls.redirect_globber(patches, module)
 
 
-def _import(overlay: Overlay, real: Callable[..., Any], /, name: str, *arguments: Any, **options: Any) -> Any:
+def _import(overlay: Overlay, real: Real, /, name: str, *arguments: Any, **options: Any) -> Any:
     """Patch what an import brings, once it is whole: a package imports others while it sets itself up."""
     after_import, overlay.after_import = overlay.after_import, None
     try:

@@ -13,11 +13,10 @@ from typing import Any, Self
 
 from fishbook.engine.guard import callers
 from fishbook.engine.guard.overlay import Overlay
-from fishbook.engine.guard.patches import Patches, StandIn, StandIns, switch
+from fishbook.engine.guard.patches import Patches, Real, StandIn, StandIns, switch
 from fishbook.engine.guard.refusal import FILES, Refused
 from fishbook.engine.guard.wall import WRITING
 
-Real = Callable[..., Any]
 KEYWORDS = ("file", "path", "name", "filename", "database", "src")  # what the first argument may be called
 
 

@@ -2,15 +2,12 @@
 
 import threading
 import weakref
-from collections.abc import Callable
 from typing import Any
 
 from fishbook.engine.guard import callers
 from fishbook.engine.guard.overlay import Overlay
-from fishbook.engine.guard.patches import Patches, StandIn, StandIns, switch
+from fishbook.engine.guard.patches import Patches, Real, StandIn, StandIns, switch
 from fishbook.engine.guard.refusal import FILES, PROGRAMS, SYSTEM, WINDOWS
-
-Real = Callable[..., Any]
 
 
 def refusing(action: str, names: str) -> dict[str, StandIn]:

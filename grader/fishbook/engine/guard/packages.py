@@ -2,16 +2,13 @@
 
 import os
 import sys
-from collections.abc import Callable
 from typing import Any
 
 from fishbook.engine.guard.file_calls import read, takes_name, write
 from fishbook.engine.guard.other_calls import refusing
 from fishbook.engine.guard.overlay import Overlay
-from fishbook.engine.guard.patches import Patches, StandIns
+from fishbook.engine.guard.patches import Patches, Real, StandIns
 from fishbook.engine.guard.refusal import WINDOWS
-
-Real = Callable[..., Any]
 
 
 def set_figures_aside(patches: Patches) -> None:

@@ -8,6 +8,7 @@ from typing import Any
 
 from fishbook.engine.guard import callers
 
+Real = Callable[..., Any]
 # It is given the overlay and the real function, and then the call's own arguments.
 StandIn = Callable[..., Any]
 StandIns = Mapping[str, StandIn]
@@ -31,7 +32,7 @@ class Patches:
 
 
 @cache
-def switch(real: Callable[..., Any], stand_in: StandIn) -> Callable[..., Any]:
+def switch(real: Real, stand_in: StandIn) -> Callable[..., Any]:
     @wraps(real)
     def either(*arguments: Any, **options: Any) -> Any:
         overlay = callers.overlay_of_caller()

@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from fishbook.engine.guard.callers import TICK as TICK
+from fishbook.engine.guard.callers import TICK
 from fishbook.engine.guard.skipping import Skips, with_skips
 
 
@@ -81,14 +81,17 @@ def add_ticks(statement: ast.stmt) -> ast.stmt:
     for node in list(ast.walk(statement)):
         if isinstance(node, ast.comprehension):
             node.ifs.insert(0, _tick_at(node.iter))
-        elif isinstance(node, ast.While | ast.For | ast.FunctionDef):
-            has_docstring = isinstance(node, ast.FunctionDef) and ast.get_docstring(node, clean=False) is not None
-            # On the line of a loop's head, so that an endless loop is reported there.
-            place = (
-                node.body[-1 if len(node.body) == 1 else has_docstring] if isinstance(node, ast.FunctionDef) else node
-            )
-            node.body.insert(has_docstring, ast.copy_location(ast.Expr(call := _tick_at(place)), call))
+        elif isinstance(node, ast.While | ast.For):
+            node.body.insert(0, _tick_line(node))  # on the line of its head, so that an endless loop is reported there
+        elif isinstance(node, ast.FunctionDef):
+            first = 0 if ast.get_docstring(node, clean=False) is None else 1
+            node.body.insert(first, _tick_line(node.body[min(first, len(node.body) - 1)]))
     return with_skips(statement)
+
+
+def _tick_line(place: ast.stmt) -> ast.stmt:
+    call = _tick_at(place)
+    return ast.copy_location(ast.Expr(call), call)
 
 
 def _tick_at(place: ast.stmt | ast.expr) -> ast.Call:

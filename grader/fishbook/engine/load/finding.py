@@ -61,13 +61,18 @@ def is_reused(start: Source, whole: Source, definition: Definition) -> bool:
     return any(relevance.matters(whole, statement) for statement in whole.statements[len(start.statements) :])
 
 
+def with_other_names(source: Source, catalog: Catalog) -> list[Definition]:
+    """The functions and classes that have no exercise's name."""
+    taken = {spelling(name) for item in catalog.items for name in item.names}
+    return [definition for definition in source.definitions.values() if spelling(definition.name) not in taken]
+
+
 def near_misses(source: Source, wanted: list[Exercise], catalog: Catalog) -> list[tuple[Exercise, Definition]]:
     """Definitions that answer no exercise, but whose names are close to one of those wanted."""
     from difflib import get_close_matches
 
     by_name = {name.lower(): exercise for exercise in reversed(wanted) for name in exercise.names}
-    taken = {spelling(name) for exercise in catalog.items for name in exercise.names}
-    strangers = [d for d in source.definitions.values() if spelling(d.name) not in taken][:1000]
+    strangers = with_other_names(source, catalog)[:1000]
     matches = [(match, d) for d in strangers for match in get_close_matches(d.name.lower(), by_name, 1, cutoff=0.75)]
     return [(by_name[match], definition) for match, definition in matches]
 
@@ -90,11 +95,15 @@ def stray_errors(source: Source, exercises: list[Exercise]) -> list[Words]:
     """The syntax errors that are in no answer to one of `exercises`."""
     errors: list[Words] = []
     for statement in source.statements:
-        is_answer = any(called(name, is_class, exercises) for name, is_class in statement.defines.items())
-        if isinstance(node := statement.node, Broken) and not is_answer:
+        if isinstance(node := statement.node, Broken) and not is_answer(statement.defines, exercises):
             place = source.place(statement.filename, node.error.lineno or 1)
             errors.append(say("Python cannot read {place}  ({error})", place=place, error=node.error.msg))
     return errors
+
+
+def is_answer(defines: dict[str, bool], exercises: list[Exercise]) -> bool:
+    """Does a statement with these `defines` answer one of the exercises?"""
+    return any(called(name, is_class, exercises) for name, is_class in defines.items())
 
 
 def _takes_its_arguments(definition: Definition, exercise: Exercise) -> bool:

@@ -87,9 +87,7 @@ def load(program: "Program", importer: Source, name: str, members: Sequence[str]
     pack = program.item.chapter.pack
     if parts[0] == "solutions" and {*parts[1:]} <= {chapter.module_name for chapter in pack.chapters}:
         parts, wanted = [pack.solutions_package, *parts[1:]], [pack.solutions_package, *wanted[1:]]
-    elif folder := code_files.folder_with(name, importer, program.added_folders) or _own_package(
-        program, importer, parts
-    ):
+    elif folder := _own_folder(program, importer, name):
         paths = [folder.joinpath(*parts[:end]) for end in range(1, len(parts) + 1)]
         packages = [Own(program, path, code_files.module_source(path), members) for path in paths]
         return packages[len(wanted) - 1]
@@ -104,8 +102,11 @@ def _not_found(name: str) -> ModuleNotFoundError:
     return ModuleNotFoundError(f"No module named {name!r}", name=name)
 
 
-def _own_package(program: "Program", importer: Source, parts: list[str]) -> PurePath | None:
-    """Where a folder of the reader's with no __init__.py lies, as in `from common import functions`."""
+def _own_folder(program: "Program", importer: Source, name: str) -> PurePath | None:
+    """Where a module of the reader's lies, or a folder with no __init__.py, as in `from common import functions`."""
+    if folder := program.code_files.folder_with(name, importer, program.added_folders):
+        return folder
+    parts = name.split(".")
     if parts[0] in ALWAYS_INSTALLED or parts[0] in sys.modules:
         return None
     if (spec := importlib.util.find_spec(parts[0])) and spec.origin is not None:
@@ -113,7 +114,7 @@ def _own_package(program: "Program", importer: Source, parts: list[str]) -> Pure
     for folder in importer.path.parents[:2]:
         if program.code_files.has_module(folder.joinpath(*parts)):
             return folder
-    raise _not_found(".".join(parts))
+    raise _not_found(name)
 
 
 def star_member(module: Any, name: str) -> Any:
@@ -175,10 +176,8 @@ class Absent:
         except KeyError:
             if name == "np":
                 return np
-            if (
-                name in self.__program.item.chapter.pack.readers_modules
-                or name in str(self.__error.name).split(".")[1:]
-            ):
+            readers_modules = self.__program.item.chapter.pack.readers_modules
+            if name in readers_modules or name in str(self.__error.name).split(".")[1:]:
                 return self
             raise self.__error.with_traceback(None) from None
 

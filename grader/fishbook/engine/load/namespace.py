@@ -13,8 +13,8 @@ from types import ModuleType, TracebackType
 from typing import TYPE_CHECKING, Any
 
 from fishbook.engine import catalog
+from fishbook.engine.guard.callers import TICK
 from fishbook.engine.load import imports
-from fishbook.engine.load.clock import TICK
 from fishbook.engine.load.imports import NOTHING
 from fishbook.engine.load.parsing import Broken
 from fishbook.engine.load.source import Source
@@ -81,8 +81,7 @@ class Module:
         if name in self.names:
             return self.names[name]
         if not self.program.full_run:
-            self.program.code_files.note_lookup(self.source, name)
-            self.names[name] = self.program.stand_in(self.source, name) or self._settled(name)
+            self.names[name] = self._quick_value(name)
             return self.names[name]
         if name in self.failures and name not in self._builtins:
             error, where = self.failures[name]
@@ -105,6 +104,10 @@ class Module:
 
     def run(self, index: int, into: dict[str, Any]) -> None:
         exec(self.source.statements[index].code, self.names, into)
+
+    def _quick_value(self, name: str) -> Any:
+        self.program.code_files.note_lookup(self.source, name)
+        return self.program.stand_in(self.source, name) or self._settled(name)
 
     def _settled(self, name: str) -> Any:
         """The value that Python would give the name, if one statement is sure to decide it."""
@@ -143,8 +146,7 @@ class Module:
                 if any(setter >= index or not self.source.statements[setter].is_plain for setter in setters):
                     self.program.give_up_the_quick_way()
                 with suppress(Unbound):  # not from `names`, where a function may have changed it since
-                    self.program.code_files.note_lookup(self.source, name)
-                    result[name] = self.program.stand_in(self.source, name) or self._settled(name)
+                    result[name] = self._quick_value(name)
             self.run(index, into=result)
             self._results[index] = result
         return self._results[index]
@@ -187,12 +189,11 @@ class Module:
         """A reader's file may be an excerpt that lacks its helpers. But a name that Python would miss is a mistake."""
         if "*" in self.source.setters:
             return False
-        definitions, home = self.source.definitions.values(), self.program.code_files.chapter_of(self.source.path)
-        return any(
-            (home and home is not exercise.chapter)
-            or any(catalog.called(d.name, d.is_class, [exercise]) for d in definitions)
-            for exercise in catalog.called(name, None, catalog.before(self.program.item))[-1:]
-        )
+        home = self.program.code_files.chapter_of(self.source.path)
+        if not (exercise := self.program.earlier_exercise(name)):
+            return False
+        is_defined = any(catalog.called(d.name, d.is_class, [exercise]) for d in self.source.definitions.values())
+        return is_defined or home not in (None, exercise.chapter)
 
     def _attribute(self, name: str) -> Any:
         if name.startswith("__") or name not in self.source.setters or self.program.full_run:

@@ -29,20 +29,13 @@ def outline(text: str, expected: Collection[str] = ()) -> list[Block]:
     while index < len(nodes):
         node, statement, start = nodes[index], statements[index], starts[index]
         last = index + _strays_after(statements[index:]) if statement.defines else index
-        slipped = (n for n in range(start + 1, starts[last + 1]) if absent & {*_indented_definition(lines[n])})
+        slipped = (n for n in range(start + 1, starts[last + 1]) if _indented_definition(lines[n]) in absent)
         limit = next(slipped, starts[last + 1])
         node_ends = start + 1 if isinstance(nodes[last], Broken) else nodes[last].end_lineno or 0
         defines = statement.defines if isinstance(node, (*DEFINITIONS, Broken)) else {}
         is_assignment = isinstance(node, ast.Assign | ast.AnnAssign) and node.col_offset == 0 and limit >= node_ends
-        blocks.append(
-            Block(
-                start,
-                _stop(lines, node_ends if node_ends <= limit else start, limit),
-                statement.sets,
-                defines,
-                is_assignment,
-            )
-        )
+        stop = _stop(lines, node_ends if node_ends <= limit else start, limit)
+        blocks.append(Block(start, stop, statement.sets, defines, is_assignment))
         index = last + 1
     return blocks
 
@@ -67,8 +60,9 @@ def _strays_after(statements: list[Statement]) -> int:
     return count
 
 
-def _indented_definition(line: str) -> list[str]:
-    return re.findall(r"^\s+(?:def|class)\s+(\w+)", line)
+def _indented_definition(line: str) -> str | None:
+    found = re.match(r"\s+(?:def|class)\s+(\w+)", line)
+    return found[1] if found else None
 
 
 def _stop(lines: list[str], code_ends: int, limit: int) -> int:
@@ -79,5 +73,6 @@ def _stop(lines: list[str], code_ends: int, limit: int) -> int:
     for number in range(stop, limit):
         if lines[number].startswith("#"):
             break
-        stop = number + 1 if lines[number].strip() else stop
+        if lines[number].strip():
+            stop = number + 1
     return stop

@@ -119,9 +119,9 @@ def _shortest_whole(pieces: Sequence[str], start: int) -> tuple[list[ast.stmt] |
         if not isinstance(latest, SyntaxError) or tries == MOST_TRIES:
             break
         in_string = "triple-quoted" in latest.msg
-        if not in_string and (
-            not re.search("never closed|unexpected EOF", latest.msg) or STARTS_DEFINITION.match(pieces[last])
-        ):
+        in_brackets = re.search("never closed|unexpected EOF", latest.msg)
+        may_go_on = in_string or (in_brackets and not STARTS_DEFINITION.match(pieces[last]))
+        if not may_go_on:
             break
         if "EOF" in latest.msg or _may_close(pieces[last], in_string):
             tries += 1

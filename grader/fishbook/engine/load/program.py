@@ -89,10 +89,15 @@ class Program:
         source, name = self.homes[exercise]
         return self.module(source).answer(name)
 
+    def earlier_exercise(self, name: str) -> Exercise | None:
+        """The latest of that name."""
+        named = catalog.called(name, None, catalog.before(self.item))
+        return named[-1] if named else None
+
     def fill_in(self, name: str) -> Any:
         """What a name must mean when the file that should hold it is not there."""
-        if earlier := catalog.called(name, None, catalog.before(self.item)):
-            return self.answer(earlier[-1])
+        if earlier := self.earlier_exercise(name):
+            return self.answer(earlier)
         raise Unbound(name)
 
     def stand_in(self, source: Source, name: str) -> Any:

@@ -41,7 +41,7 @@ class Document(NamedTuple):
 
 
 def read(name: str, data: bytes) -> Document:
-    document = from_notebook(notebook_json(data)) if name.lower().endswith(".ipynb") else _script(data)
+    document = _notebook(notebook_json(data)) if name.lower().endswith(".ipynb") else _script(data)
     if sum(len(cell.text) for cell in document.cells) > CODE_LIMIT:
         raise Unreadable("{file} holds more than {size} MB of code, which is the limit.", size=CODE_LIMIT // MEGABYTE)
     return document
@@ -88,7 +88,7 @@ def notebook_json(data: bytes) -> Any:
         raise Unreadable(wording, error=str(error)) from error
 
 
-def from_notebook(notebook: Any) -> Document:
+def _notebook(notebook: Any) -> Document:
     """The code cells of a notebook's JSON, numbered from the top with Markdown cells counted."""
     try:
         code = {number: cell for number, cell in enumerate(notebook["cells"], start=1) if cell["cell_type"] == "code"}
@@ -97,20 +97,16 @@ def from_notebook(notebook: Any) -> Document:
     except (KeyError, TypeError, AttributeError) as error:
         wording = "{file} is not a notebook of Jupyter's format 4. Open it in Jupyter and save it again."
         raise Unreadable(wording) from error
-    tests = tests_in(cells)
+    tests = [(exercise_id, cell.number or 0) for cell in cells for exercise_id in TEST_CALL.findall(cell.text)]
     tested = {exercise_id for exercise_id, _ in tests}
     for number, cell in code.items():
         match cell:  # nbgrader puts a deleted test cell back below its answer
             case {"metadata": {"nbgrader": {"solution": True, "grade_id": str(name)}}} if chapter_id:
                 if (exercise_id := name.replace(f"{chapter_id}_", f"{chapter_id}.", 1)) not in tested:
-                    tests += ((exercise_id, number),)
+                    tests.append((exercise_id, number))
     if tests and not chapter_id:  # some editors drop a notebook's metadata
         chapter_id = tests[0][0].partition(".")[0]
-    return Document(cells, chapter_id, tests)
-
-
-def tests_in(cells: list[Cell]) -> tuple[tuple[str, int], ...]:
-    return tuple((exercise_id, cell.number or 0) for cell in cells for exercise_id in TEST_CALL.findall(cell.text))
+    return Document(cells, chapter_id, tuple(tests))
 
 
 def notebook_cell(number: int, text: str) -> Cell:

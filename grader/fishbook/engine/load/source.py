@@ -21,22 +21,22 @@ FUNCTION_MAKERS = {"vectorize", "frompyfunc", "partial"}
 
 class Source:
     def __init__(
-        self, path: PurePath, document: Document, problem: Words | None = None, is_module: bool = False
+        self, path: PurePath, document: Document, problem: Words | None = None, written_by: "Source | None" = None
     ) -> None:
-        """With `is_module`, the cells are a file that a notebook writes, and not the notebook itself."""
+        """With `written_by`, the cells are a file that this notebook writes, and not the notebook itself."""
         self.path = path
         self.problem = problem  # why the file could not be read; then it has no statements
         self.course_chapter_id = document.chapter_id
         self.tests = document.tests
         self.cells = {_filename(path, cell): cell for cell in document.cells}
-        self.is_notebook = not is_module and any(cell.number is not None for cell in document.cells)
+        self.is_notebook = not written_by and any(cell.number is not None for cell in document.cells)
         self.stop: int | None = None  # see `up_to`
         self._whole = self
         self._starts: dict[int, Source] = {}
-        self._written_by: Source | None = None
+        self._written_by = written_by
         statements = []
         for filename, cell in self.cells.items():
-            runs = is_module or not cell.written_to
+            runs = written_by is not None or not cell.written_to
             for node, role in units(cell.text, is_main=self.is_notebook and runs):
                 statements.append(Statement(node, cell, filename, role if runs else Role.SPARE))
         self._index(statements)
@@ -158,10 +158,7 @@ class Source:
             name = ".".join(PurePath(cell.written_to or "").with_suffix("").parts)
             is_appended = {"-a", "--append"} & {*cell.text.lstrip().partition("\n")[0].split()}
             cells[name] = [*cells[name], cell] if is_appended else [cell]
-        modules = {name: Source(self.path, Document(parts), is_module=True) for name, parts in cells.items()}
-        for module in modules.values():
-            module._written_by = self
-        return modules
+        return {name: Source(self.path, Document(parts), written_by=self) for name, parts in cells.items()}
 
     @cached_property
     def import_folders(self) -> list[PurePath]:
@@ -197,6 +194,10 @@ class Definition(NamedTuple):
     @property
     def statement(self) -> Statement:
         return self.source.statements[self.position]
+
+    def place(self, line: int | None = None) -> Place:
+        """One of its lines, by default the first."""
+        return self.source.place(self.statement.filename, line or self.statement.node.lineno)
 
 
 def _holds(node: object, lineno: int) -> bool:

@@ -49,6 +49,14 @@ class Statement:
             # Annotations are never evaluated, so what only they need is never loaded.
             return compile(module, self.filename, "exec", __future__.annotations.compiler_flag, dont_inherit=True)
 
+    @property
+    def text(self) -> str:
+        node = self.node
+        if isinstance(node, Broken):
+            return f"{node.text} {node.error.text}"
+        first = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
+        return "\n".join(self.cell.text.split("\n")[first - 1 : node.end_lineno])
+
     @cached_property
     def nodes(self) -> list[ast.AST]:
         return [] if isinstance(self.node, Broken) else list(ast.walk(self.node))
@@ -75,9 +83,7 @@ class Statement:
     @cached_property
     def uses(self) -> set[str]:
         """The names that it reads and does not set itself."""
-        names = [node for node in self.nodes if isinstance(node, ast.Name)]
-        own = {node.arg for node in self.nodes if isinstance(node, ast.arg)}
-        return {node.id for node in names} - own - {node.id for node in names if isinstance(node.ctx, ast.Store)}
+        return names_from_outside(self.nodes)
 
     def _read_broken(self, text: str) -> None:
         definition = re.match(r"(?:@.*\n)*\s*(def|class)\s*(\w+)", text, re.IGNORECASE)
@@ -90,6 +96,14 @@ class Statement:
             self.sets.add(assignment[1])
         elif imported := re.match(r"(?:from .*)?import\s(.*)", text):
             self.sets.update(re.findall(r"\w+", imported[1]))
+
+
+def names_from_outside(nodes: list[ast.AST]) -> set[str]:
+    """Those that are read among these nodes, but are neither assigned there nor parameters."""
+    names = [node for node in nodes if isinstance(node, ast.Name)]
+    assigned = {name.id for name in names if isinstance(name.ctx, ast.Store)}
+    parameters = {node.arg for node in nodes if isinstance(node, ast.arg)}
+    return {name.id for name in names} - assigned - parameters
 
 
 def _names_set(statement: ast.stmt) -> Iterator[str]:
@@ -121,10 +135,7 @@ def _global_names(node: ast.AST) -> Iterator[str]:
             for outside in (*arguments.defaults, *filter(None, arguments.kw_defaults), *decorators):
                 yield from _global_names(outside)
             inside = [inner for part in (arguments, *body) for inner in ast.walk(part)]
-            names = [inner for inner in inside if isinstance(inner, ast.Name)]
-            own = {inner.arg for inner in inside if isinstance(inner, ast.arg)}
-            own |= {name.id for name in names if isinstance(name.ctx, ast.Store)}
-            yield from {name.id for name in names} - own
+            yield from names_from_outside(inside)
             yield from (name for inner in inside if isinstance(inner, ast.Global) for name in inner.names)
             yield from (inner.name for inner in inside if isinstance(inner, ast.alias))
         case ast.Name(name) | ast.alias(name):

@@ -6,7 +6,6 @@ from collections import Counter
 from pathlib import PurePath
 
 from fishbook.authoring import Exercise, FishbookError, say
-from fishbook.engine.catalog import called
 from fishbook.engine.load import finding, reading
 from fishbook.engine.load.outline import Block, outline
 from fishbook.engine.load.source import Source
@@ -29,26 +28,26 @@ def with_stub(data: bytes, exercise: Exercise, fresh: str) -> bytes:
     methods = re.findall(r"def (\w+)", text)  # a method may have the name of another exercise
     blocks = outline(reading.text_of(data), {name for block in stub_blocks for name in block.defines} - {*methods})
     assigned = [found.statement.node.lineno - 1 for found in finding.in_chapter_file(source, exercise)]
-    if answers := [b for b in blocks if _answers(b, exercise) or (b.is_assignment and b.start in assigned)]:
+    answers = [
+        block
+        for block in blocks
+        if finding.is_answer(block.defines, [exercise]) or (block.is_assignment and block.start in assigned)
+    ]
+    if answers:
         start = answers[0].start
     else:
         start = _place_for(stub, stub_blocks, blocks, len(lines))
         text = f"\n\n{text}" if start == len(lines) or not lines[start].strip() else f"\n\n{text}\n\n"
     removed = {number for block in answers for number in range(block.start, block.stop)}
-    before, after = b"".join(lines[:start]), b"".join(s for n, s in enumerate(lines) if n >= start and n not in removed)
-    new = bom + before + _in_style_of(lines, text) + after
+    after = [line for number, line in enumerate(lines) if number >= start and number not in removed]
+    new = b"".join([bom, *lines[:start], _in_style_of(lines, text), *after])
 
-    result = Source.of(path, new)
-    for definition in finding.in_chapter_file(result, exercise):
-        if not start < (line := definition.statement.node.lineno) <= start + text.count("\n"):
-            code = result.place(definition.statement.filename, line).code
+    for definition in finding.in_chapter_file(Source.of(path, new), exercise):
+        place = definition.place()
+        if not start < place.line <= start + text.count("\n"):
             wording = "`{code}` sets {name} among other code. Take that out, then reset again."
-            raise FishbookError(say(wording, code=code, name=definition.name))
+            raise FishbookError(say(wording, code=place.code, name=definition.name))
     return new
-
-
-def _answers(block: Block, exercise: Exercise) -> bool:
-    return any(called(name, is_class, [exercise]) for name, is_class in block.defines.items())
 
 
 def _place_for(stub: Block, stub_blocks: list[Block], blocks: list[Block], end: int) -> int:

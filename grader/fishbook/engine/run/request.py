@@ -52,7 +52,8 @@ class Request(NamedTuple):
     @property
     def folder(self) -> Path:
         """Where the last answer's file lies, and so its data files."""
-        return Path(next((home.path for home in reversed([*self.homes.values()])), "")).absolute().parent
+        paths = [home.path for home in self.homes.values()]
+        return Path(paths[-1] if paths else "").absolute().parent
 
     def to_json(self) -> list[Any]:
         homes = {exercise.id: home for exercise, home in self.homes.items()}

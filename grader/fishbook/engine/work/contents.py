@@ -72,9 +72,8 @@ class Contents:
 
     def with_other_names(self) -> list[Definition]:
         """The functions and classes that have no exercise's name."""
-        taken = {spelling(name) for item in self._catalog.items for name in item.names}
-        defined = (definition for source in self._work.sources for definition in source.definitions.values())
-        return [d for d in defined if spelling(d.name) not in taken and not d.statement.is_stub]
+        found = (d for source in self._work.sources for d in finding.with_other_names(source, self._catalog))
+        return [definition for definition in found if not definition.statement.is_stub]
 
     def swallowed(self, source: Source, among: list[Exercise]) -> list[Exercise]:
         """The exercises whose answers lie inside broken lines that are not their own."""

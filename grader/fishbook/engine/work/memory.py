@@ -14,10 +14,8 @@ from typing import Any
 from fishbook.authoring import Exercise, Words
 from fishbook.engine.catalog import spelling
 from fishbook.engine.load.files import WHOLE_FILE, CodeFiles, Footprint
-from fishbook.engine.load.parsing import Broken
 from fishbook.engine.load.program import meddling_by
 from fishbook.engine.load.source import Source
-from fishbook.engine.load.statement import Statement
 from fishbook.engine.packing import pack_result, unpack_result
 from fishbook.engine.results import Result
 from fishbook.engine.run.frames import learner_frames
@@ -109,13 +107,5 @@ def _relevant(source: Source, names: set[str], exercise_names: set[str]) -> list
         if spelling(name) in exercise_names or name in names
     ]
     statements = [s for s in source.statements if WHOLE_FILE in names or s.is_import or s.sets & {"*", *names}]
-    texts = [(statement.role.name, text_of(statement)) for statement in statements]
+    texts = [(statement.role.name, statement.text) for statement in statements]
     return [defined, texts, source.import_folders, sorted(source.spare_globals & names)]
-
-
-def text_of(statement: Statement) -> str:
-    node = statement.node
-    if isinstance(node, Broken):
-        return f"{node.text} {node.error.text}"
-    first = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
-    return "\n".join(statement.cell.text.split("\n")[first - 1 : node.end_lineno])

@@ -28,9 +28,8 @@ def check_own_file(checker: Checker, source: Source, wanted: Collection[Exercise
         remarks.append(say(wording, file=shown(source.path), name=definition.name, exercise=exercise.name))
     for definition in finding.overwritten(source, catalog):
         if called(definition.name, definition.is_class, wanted):
-            place = source.place(definition.statement.filename, definition.statement.node.lineno)
             wording = "A later {name} replaces this one, which is not checked: {place}"
-            remarks.append(say(wording, name=definition.name, place=place))
+            remarks.append(say(wording, name=definition.name, place=definition.place()))
     if not definitions:
         remarks += finding.stray_errors(source, [])[:1]
     return [result for result in results if result.item in wanted], remarks

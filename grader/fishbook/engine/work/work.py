@@ -15,7 +15,7 @@ from fishbook.engine.load.source import Definition, Source
 from fishbook.engine.results import CheckResult, Result
 from fishbook.engine.run.request import Request
 from fishbook.engine.work import notebook_starts
-from fishbook.engine.work.memory import Memory, text_of
+from fishbook.engine.work.memory import Memory
 from fishbook.engine.work.needs import needed_for
 
 
@@ -64,13 +64,15 @@ class Work:
             kit_files = self._chapter_files(exercise.chapter)
             checked = [pair for source in kit_files for pair in self._checked_in(source, exercise)]
             for definition, candidates in self._in_other_files:
-                if exercise in candidates:
-                    if definition not in self._fitted:  # once, though it could answer several exercises
-                        self._fitted[definition] = self.checker.check_as_fits(candidates, definition)
-                    if self._fitted[definition].item is exercise:
-                        checked.append((self._fitted[definition], definition))
+                if exercise in candidates and (result := self._as_fits(candidates, definition)).item is exercise:
+                    checked.append((result, definition))
             self._versions[exercise] = sorted(checked, key=lambda pair: _rank(pair[0]))
         return self._versions[exercise]
+
+    def _as_fits(self, candidates: list[Exercise], definition: Definition) -> Result:
+        if definition not in self._fitted:  # once, though it could answer several exercises
+            self._fitted[definition] = self.checker.check_as_fits(candidates, definition)
+        return self._fitted[definition]
 
     def _checked_in(self, source: Source, exercise: Exercise) -> list[tuple[Result, Definition]]:
         """A test cell is judged on the code above it, as the student saw it. The rest counts where it scores better."""
@@ -118,7 +120,7 @@ class Work:
     def answer_texts(self) -> dict[Exercise, list[str]]:
         """The code of those answers, for each exercise whose chapter has any code at all."""
         return {
-            exercise: [text_of(answer.statement) for answer in self.answers(exercise)]
+            exercise: [answer.statement.text for answer in self.answers(exercise)]
             for exercise in self.exercises
             if any(source.statements for source in self._chapter_files(exercise.chapter))
         }
