@@ -62,9 +62,8 @@ class CodeFiles:
 
     def chapter_of(self, path: PurePath) -> Chapter | None:
         """The chapter of a file or notebook of the kit's, also under a name such as `ch03_network (1).py`."""
-        for chapter in self.catalog.chapters:
-            if path.name.startswith(chapter.module_name):
-                return chapter
+        if named := [chapter for chapter in self.catalog.chapters if path.name.startswith(chapter.module_name)]:
+            return max(named, key=lambda chapter: len(chapter.module_name))  # `lab10` also starts with `lab1`
         return self.catalog.chapter(str(self.source(path).course_chapter_id))
 
     def module_source(self, module: PurePath) -> Source | None:

@@ -165,7 +165,7 @@ class Work:
 
     def _run_together(self, item: EndToEnd) -> Result:
         needed = self.needs(item, item.parts)
-        result = Result(item, "todo", self.result(needed[-1]).path)
+        result = Result(item, "todo", self.result(needed[-1]).path if needed else None)
         if waiting := [part.id for part in needed if self.result(part).status != "passed"]:
             result.waits_for = waiting
             wording = "There is nothing to write here. It runs your own code once this passes: {ids}."
