@@ -30,7 +30,7 @@ def after_reset(text):
 @pytest.mark.parametrize("chapter", CATALOG.chapters, ids=lambda chapter: chapter.id)
 def test_resetting_each_answer_gives_the_fresh_file(chapter):
     fresh = stubs.stub_text(chapter, CATALOG.chapters)
-    for exercise in (exercise for exercise in chapter.items if not exercise.parts):
+    for exercise in chapter.exercises:
         stub = definition_in(fresh, exercise.name)
         for text in (fresh, fresh.replace(stub, solution(exercise.id)), fresh.replace(f"\n\n{stub}\n", "")):
             assert reset.with_stub(text.encode(), exercise, fresh).decode() == fresh
