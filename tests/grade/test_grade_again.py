@@ -73,15 +73,18 @@ def test_a_change_to_any_file_of_a_pack_brings_a_new_grade(tmp_path):
     assert "1 graded, 0 unchanged" in again()
 
 
-def test_only_data_that_the_code_names_brings_a_new_grade(tmp_path):
+def test_only_data_that_the_code_can_read_brings_a_new_grade(tmp_path):
     code = with_xor("return AND(NAND(x1, x2), OR(x1, x2)) * int(open('factor.txt').read())")
-    files = {"student01/a.py": code, "student01/factor.txt": "1", "student02/a.py": code, "student02/photo.png": "1"}
+    builds_the_name = code.replace("'factor.txt'", "'.'.join(['factor', 'txt'])")
+    files = {"student01/a.py": code, "student02/a.py": code, "student03/a.py": builds_the_name}
+    large = 2 * 1024**2  # a file of this size reaches only code that names it
+    files |= {"student01/factor.txt": "1", "student02/photo.png": "1" * large, "student03/factor.txt": "1"}
     source, out = write(tmp_path / "class", files), tmp_path / "out"
     grade(source, out, "--jobs", 1)
-    assert points(out)["student01"] == FULL
-    write(source, {"student01/factor.txt": "7", "student02/photo.png": "7"})
-    assert "1 graded, 1 unchanged" in grade(source, out, "--jobs", 1)
-    assert points(out)["student01"] < FULL
+    assert points(out)["student01"] == points(out)["student03"] == FULL
+    write(source, {"student01/factor.txt": "7", "student02/photo.png": "7" * large, "student03/factor.txt": "7"})
+    assert "2 graded, 1 unchanged" in grade(source, out, "--jobs", 1)
+    assert points(out)["student01"] == points(out)["student03"] < FULL
 
 
 def test_a_fault_of_the_grader_is_no_grade(tmp_path, kit):
