@@ -30,7 +30,7 @@ def test_an_installed_kit_makes_a_workspace_and_checks_it(tmp_path, origin):
     def installed(*command):
         return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
 
-    assert str(tmp_path) in installed(python, "-c", "from fishbook import paths; print(paths.DATASETS)").stdout
+    assert str(tmp_path) in installed(python, "-c", "from fishbook.basics import paths; print(paths.ROOT)").stdout
     assert installed(folders["scripts"] / "fishbook", "init", ".", "--chapters", "2-3").returncode == 0
     assert "0 passed, 0 failed, 13 to do" in installed(python, "-m", "pytest", "exercises").stdout
     solve(tmp_path, "2-3")

@@ -23,7 +23,7 @@ def test_no_answer_leaks(chapter):
         line for answer in answers for line in answer if len(line.strip()) > 12 and line.strip() in stub_lines
     ] == []
     definitions = {node.name: node for node in ast.parse(stub).body if hasattr(node, "name")}
-    for exercise in (exercise for exercise in chapter.items if not exercise.parts):
+    for exercise in chapter.exercises:
         functions = [node for node in ast.walk(definitions[exercise.name]) if isinstance(node, ast.FunctionDef)]
         assert {tuple(type(line) for line in function.body) for function in functions} == {(ast.Expr, ast.Raise)}
 
@@ -39,12 +39,13 @@ def test_every_stub_is_to_do(tmp_path):
 
 
 @every_chapter
-def test_every_solution_passes_with_no_note(chapter):
-    work = Workspace(paths.SOLUTIONS).work()
+def test_every_solution_passes_with_no_remark_but_on_further_inputs(chapter):
+    work = Workspace(paths.ROOT / "solutions").work()
     for exercise in chapter.items:
         result = work.result(exercise)
         assert (result.status, result.points) == ("passed", exercise.points), result
-        assert exercise.parts or not result.notes
+    for exercise in chapter.exercises:  # a solution shows only its idea, so it may lack what the oracle adds
+        assert set(work.result(exercise).notes) <= {note.message for note in exercise.notes}
 
 
 @pytest.mark.parametrize("chapters", ["1-5", "5", "3,5"])
