@@ -99,7 +99,8 @@ CASES = [
         "one-object-two-names",
         "",
     ),
-    (edited("ch05.TwoLayerNet", "forward(self.predict(x), t)", "forward(self.predict(x), x)"), "unfit-arguments", ""),
+    (edited("ch05.TwoLayerNet", "forward(self.predict(x), t)", "forward(self.predict, t)"), "unfit-arguments", ""),
+    (edited("ch05.TwoLayerNet", "forward(self.predict(x), t)", "forward(self.predict(x), x)"), "loss-of-input", ""),
     # Wrong in only one of the forms that the docstring names.
     (edited("ch04.cross_entropy_error", "1e-7))", "1e-7 * (len(y) == 1)))"), "no-guard", ""),
     (edited("ch04.cross_entropy_error", "t.size != y.size", "t.shape[-1] != y.shape[-1]"), "one-hot-only", ""),

@@ -99,7 +99,7 @@ class CopiesFirstWeights(OtherLayers):
         return [Affine(W1.copy(), b1), Relu(), Affine(W2, b2)]
 
 
-@TwoLayerNet.mistake("loss hands x to the last layer, not the scores.", method="loss")
+@TwoLayerNet.mistake("loss hands x itself to the last layer, which needs the scores and t.", method="loss")
 def loss_of_input(self: Any, x: Array, t: Array) -> float:
     return self.last_layer.forward(x, t)
 
