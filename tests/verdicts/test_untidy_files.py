@@ -44,6 +44,19 @@ RIGHT = {
     "init_var.py": f"{NUMPY}from dataclasses import InitVar, dataclass\n@dataclass\nclass Low:\n    n: InitVar[int]\n"
     f"    def __post_init__(self, n):\n        self.value = n\nfloor = Low(0).value\n{FLOOR}",
     "written_then_read.py": f"{NUMPY}np.save('low', 0)\ndef relu(x):\n    return np.maximum(x, np.load('low.npy'))\n",
+    "rewritten.py": f"{NUMPY}np.savetxt('old.txt', [0])\ndef relu(x):\n    return x * (x > np.loadtxt('old.txt'))\n",
+    "slowly_written.py": f"{NUMPY}import time\ndef prepare():\n    time.sleep(3)\n    np.savetxt('slow.txt', [0])\n"
+    f"prepare()\nfloor = np.loadtxt('slow.txt')\n{FLOOR}",
+    "seed_replaced.py": f"{NUMPY}np.random.seed = 0\n{RELU}",
+    "arguments.py": f"{NUMPY}import argparse\nparser = argparse.ArgumentParser()\n"
+    f"parser.add_argument('--floor', default=0)\nfloor = parser.parse_args().floor\n{FLOOR}",
+    "utf8_output.py": f"{NUMPY}import io, sys\ndef start():\n    sys.stdout.reconfigure(encoding='utf-8')\n"
+    f"    sys.stdout = io.TextIOWrapper(sys.stdout.buffer, 'utf-8')\n    return 0\nfloor = start()\n{FLOOR}",
+    "deep.py": f"{NUMPY}import sys\nsys.setrecursionlimit(9000)\ndef zero(n):\n    return n and zero(n - 1)\n"
+    "def relu(x):\n    return np.maximum(x, zero(3000))\n",
+    "uses_test.py": f"{NUMPY}from test import floor\n{FLOOR}",
+    "wrapped.py": f"{NUMPY}def relu(x):\n    return max(x, 0.0)\nrelu = np.vectorize(relu)\n",
+    "in_a_branch.py": f"{NUMPY}if np.pi > 3:\n    def relu(x): return x * (x > 0)\nelse:\n    def relu(x): return x\n",
     "raw_numbers.py": f"{NUMPY}np.zeros(1).tofile('low')\nfloor = np.fromfile('low')\n{FLOOR}",
     "path_worked_out.py": f"{NUMPY}import os, sys\nplace = os.path.join(os.path.dirname(__file__), 'lib')\n"
     "sys.path.append(place)\nfrom limits import floor\n" + FLOOR,
@@ -72,6 +85,10 @@ FAILING = {
     "line_numbers.py": ("1 def relu(x):\n2     return x * (x > 0)\n", "syntax-error"),
     "invisible_space.py": (f"{NUMPY}\u200b{RELU}", "invalid-character"),
     "stray_indent.py": ("a = 1\n def relu(x):\n     return x * (x > 0)\n", "wrong-indent"),
+    "shift_jis_docstring.py": (
+        'def relu(x):\n    """機能"""\n    return x * (x > 0)\n'.encode("shift_jis"),  # 能 ends in a backslash
+        "wrong-encoding",
+    ),
     "gbk_name.py": ("def relu(输入):\n    return 输入 * (输入 > 0)\n".encode("gbk"), "wrong-encoding"),
 }
 
@@ -82,6 +99,8 @@ def checked(tmp_path_factory):
     networks = [solution("ch04.TwoLayerNet").replace("zeros", "ones"), solution("ch05.TwoLayerNet")]
     others = {
         "lib/limits.py": "floor = 0",
+        "test.py": "floor = 0",
+        "old.txt": "5",
         "networks.py": "\n".join([NUMPY, *networks]),
         "twice.py": WRONG + NUMPY + RELU,
     }
@@ -112,7 +131,15 @@ def test_two_definitions_of_one_name(checked):
     networks = [(entry["name"], entry["status"]) for entry in checked["exercises"] if entry["file"] == "networks.py"]
     assert networks == [("ch04.TwoLayerNet", "failed"), ("ch05.TwoLayerNet", "passed")]
     assert causes(checked, "twice.py") == ["passed"]
-    assert "A later relu replaces this one, which is not checked: twice.py, line 1:  def relu(x):" in checked["remarks"]
+    replaced = [remark for remark in checked["remarks"] if "replaces" in remark and "conflict" not in remark]
+    assert replaced == ["A later relu replaces this one, which is not checked: twice.py, line 1:  def relu(x):"]
+
+
+def test_a_chapter_is_never_told_to_import_from_itself(tmp_path):
+    answers = [solution(f"ch03.{name}") for name in ("sigmoid", "forward", "softmax", "predict")]
+    text = "\n".join([NUMPY, *answers]).replace("def softmax", "def soft_max")
+    (tmp_path / "ch03_network.py").write_text(text)
+    assert "Nothing is called `softmax`. Did you mean `soft_max`?" in fishbook("check", ".", cwd=tmp_path).stdout
 
 
 def test_a_stand_in_serves_inside_a_script_and_is_not_changed_by_it(tmp_path):

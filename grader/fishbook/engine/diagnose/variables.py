@@ -5,6 +5,7 @@ import re
 import sys
 
 from fishbook.authoring import Cause, listed, say
+from fishbook.engine.catalog import spelling
 from fishbook.engine.diagnose import names
 from fishbook.engine.diagnose.crash_site import CrashSite
 
@@ -70,7 +71,9 @@ def _not_imported(name: str, site: CrashSite) -> Cause | None:
 
 def _import_line(name: str, site: CrashSite) -> str | None:
     modules = {exercise.name: exercise.chapter.module_name for exercise in site.pack.exercises}
-    if name in modules and not names.nearest(name, site.source_at(site.line).definitions, cutoff=1):
+    source = site.source_at(site.line)
+    is_spelt_otherwise = spelling(name) in map(spelling, source.definitions)
+    if name in modules and modules[name] != source.path.stem and not is_spelt_otherwise:
         return f"from {modules[name]} import {name}"
     if name in sys.stdlib_module_names and f"{name}." in site.line.code:
         return f"import {name}"

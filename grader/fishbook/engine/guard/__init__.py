@@ -25,7 +25,7 @@ KNOWN_PACKAGES = {"numpy", "matplotlib", "fishbook", *sys.stdlib_module_names}  
 
 
 @contextmanager
-def guard(folder: Path, *own_builtins: dict[str, Any]) -> Iterator[None]:
+def guard(folder: Path, *own_builtins: dict[str, Any]) -> Iterator[Overlay]:
     """`folder` holds the code's data files. `own_builtins` are the copies of Python's builtins that it sees."""
     wall.build()
     with ExitStack() as undo:
@@ -42,7 +42,7 @@ def guard(folder: Path, *own_builtins: dict[str, Any]) -> Iterator[None]:
         other_calls.follow_later_calls(patches)
         _patch_modules(patches)
         with callers.working_in(overlay):
-            yield
+            yield overlay
 
 
 @contextmanager

@@ -20,6 +20,7 @@ class Overlay:
         self.scratch = Scratch()
         self.after_import: Callable[[], None] | None = None
         self.refusal: Refused | None = None  # the latest
+        self.has_read_own_file = False
         self._first_folders = [str(folder)]
         with suppress(OSError):  # the user's working folder may have been deleted
             self._first_folders.append(os.getcwd())
@@ -92,7 +93,11 @@ class Overlay:
         return (found or [path for path in paths if self._exists(os.path.dirname(path))] or paths)[0]
 
     def to_read(self, name: str) -> str:
-        return name if name in ("", os.devnull) else self._find(self.path_of(name))
+        if name in ("", os.devnull):
+            return name
+        path = self.path_of(name)
+        self.has_read_own_file |= _is_in(path, self._first_folders[0])
+        return self._find(path)
 
     def to_write(self, name: str, keep: bool = True) -> str:
         """The file's copy in the scratch folder. Without `keep`, it is about to be emptied anyway."""

@@ -17,7 +17,8 @@ from fishbook.engine.load.source import Source
 from fishbook.engine.load.units import BY_PATH
 
 FOLDERS_UP = 3  # readers reach shared code with sys.path.append(os.pardir), from any working folder
-ALWAYS_INSTALLED = {"numpy", "matplotlib", "scipy", "fishbook", *stdlib_module_names}
+# A reader's numpy.py or random.py breaks their own imports too. Their test.py and code.py work, as nothing needs those.
+ALWAYS_INSTALLED = {"numpy", "matplotlib", "scipy", "fishbook", *stdlib_module_names} - {"test", "code"}
 WHOLE_FILE = ""  # in place of a name that was looked up: the file was run in full
 
 

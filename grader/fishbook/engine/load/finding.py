@@ -11,6 +11,7 @@ from fishbook.engine.load import reading
 from fishbook.engine.load.parsing import Broken
 from fishbook.engine.load.relevance import Relevance
 from fishbook.engine.load.source import Definition, Source
+from fishbook.engine.load.units import Role
 
 
 def in_chapter_file(source: Source, exercise: Exercise) -> list[Definition]:
@@ -41,11 +42,19 @@ def _sort_out(source: Source, catalog: Catalog) -> tuple[list[tuple[Definition, 
         if not (fitting := _could_answer(definition, catalog)):
             continue
         if (definition.name, fitting[0]) in answered:
-            lost.append(definition)
+            if _is_surely_replaced(definition, later):
+                lost.append(definition)
         else:
             answered.add((definition.name, fitting[0]))
             found.append((definition._replace(source=source.up_to(later.position)), fitting))
     return sorted(found, key=lambda pair: pair[0].position), lost[::-1]
+
+
+def _is_surely_replaced(definition: Definition, later: Definition) -> bool:
+    """Not if the later one is in a branch that may never run, or wraps this one, as `f = np.vectorize(f)` does."""
+    is_wrapper = not later.statement.defines and definition.name in later.statement.mentions
+    is_wrapper = is_wrapper and isinstance(getattr(later.statement.node, "value", None), ast.Call)
+    return later.statement.role is not Role.INNER and not is_wrapper
 
 
 def _could_answer(definition: Definition, catalog: Catalog) -> list[Exercise]:

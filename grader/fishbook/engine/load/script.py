@@ -13,6 +13,7 @@ from fishbook.engine.load.clock import OutOfTime
 from fishbook.engine.load.namespace import Module
 from fishbook.engine.load.relevance import Relevance
 from fishbook.engine.load.source import Source
+from fishbook.engine.load.statement import Statement
 from fishbook.engine.load.units import Role
 
 if TYPE_CHECKING:
@@ -82,7 +83,7 @@ class FullRun:
 
     def _run_statement(self, module: Module, index: int, matters: bool) -> None:
         statement, names = module.source.statements[index], module.names
-        self._matters = matters
+        self._matters = matters or statement.may_write_a_needed_file
         seconds = self._patience if self._matters else BRIEF_SECONDS
         earlier = {name: names[name] for name in statement.sets if name in names}
         try:
@@ -92,6 +93,8 @@ class FullRun:
                 raise
             if isinstance(error, TooSlow) and seconds == PATIENT_SECONDS:
                 self._patience = BRIEF_SECONDS  # one long wait is enough
+            if isinstance(error, FileNotFoundError) and matters:
+                self._wait_for_those_cut_short(module.source.statements[:index])
             for name in statement.defines:  # the learner meant this one, and must hear what is wrong with it
                 names.pop(name, None)
             module.failures |= dict.fromkeys(statement.sets - names.keys(), (error, error.__traceback__))
@@ -104,6 +107,11 @@ class FullRun:
                     module.defined[index] = names.get(name)
         for name in statement.defines:
             self._stand_in(module, name)
+
+    def _wait_for_those_cut_short(self, statements: list[Statement]) -> None:
+        for statement in statements:
+            if statement.too_slow_for and not statement.may_write_a_needed_file:
+                statement.may_write_a_needed_file = self.was_cut_short = True
 
     def _within(self, seconds: float, module: Module, index: int) -> None:
         statement, clock = module.source.statements[index], self.program.clock

@@ -28,6 +28,7 @@ class Statement:
         self.sets: set[str] = set()  # or deletes. "*" stands for all that a star import sets
         self.defines: dict[str, bool] = {}  # the name of a `def` or `class`, and whether it is a class
         self.too_slow_for = 0.0  # seconds that it was given, and needed more than
+        self.may_write_a_needed_file = False  # it was cut short, and a later statement then missed a file
         if isinstance(node, Broken):
             self._read_broken(unicodedata.normalize("NFKC", node.text))
         else:

@@ -33,8 +33,11 @@ def run_here(code_files: CodeFiles, request: Request, watchdog: Watchdog = no_wa
     """Probe in this process, so that breakpoint() and debuggers work."""
     clock = Clock(request.seconds_in_all, watchdog)
     with reference_withheld(request.item) if isinstance(request.item, Exercise) else one_thread():
-        with guarded(request.folder), suppress(NeedsFullRun):
-            return _probe(_program(code_files, request, clock, in_full=False), request)
+        with guarded(request.folder) as overlay, suppress(NeedsFullRun):
+            program = _program(code_files, request, clock, in_full=False)
+            observations = _probe(program, request)
+            if not (program.has_script and overlay.has_read_own_file):  # which the script may write anew
+                return observations
         with guarded(request.folder), run_in_full(code_files, request, clock) as program:
             return _probe(program, request)
 
@@ -45,9 +48,9 @@ def _probe(program: Program, request: Request) -> list[Observation]:
     for trial in request.trials:
         program.clock.start(request.seconds)
         observations.append(seen := observe(program.item, trial, request.seed, program.answer, program.clock))
-        # The script may be what writes a file, or says where to look for it.
-        lacks_a_file = isinstance(seen.exception, OSError | ImportError) and program.has_script
-        if program.needs_full_run or (lacks_a_file and not program.full_run):
+        # The script may be what writes a file, says where to look for it, or raises a limit.
+        lacks_the_script = isinstance(seen.exception, OSError | ImportError | RecursionError) and program.has_script
+        if program.needs_full_run or (lacks_the_script and not program.full_run):
             raise NeedsFullRun
         seen.stood_in = sorted(exercise.id for exercise in program.stood_in)
         if isinstance(seen.exception, OutOfTime):

@@ -14,6 +14,7 @@ import numpy as np
 
 from fishbook.basics.text import as_text
 from fishbook.engine.guard import guard, naming_refusals
+from fishbook.engine.guard.overlay import Overlay
 from fishbook.engine.load.clock import debugging
 from fishbook.engine.load.imports import BUILTINS, NOTEBOOK_BUILTINS
 from fishbook.engine.run.facts import NumpyWarning
@@ -22,6 +23,8 @@ from fishbook.engine.run.frames import learner_frames, place
 OUTPUT_LIMIT = 2000  # characters
 MEMORY_LIMIT = 2 * 2**30
 STREAMS = ("stdin", "stdout", "stderr", "__stdout__", "__stderr__")
+# Kept from the start, since a script may have run `np.random.seed = 0`.
+NUMPY_SEED, PYTHON_SEED = np.random.seed, random.seed
 
 
 class AskedForInput(BaseException):
@@ -56,6 +59,17 @@ class Console(io.TextIOBase):
 
     read = readline
 
+    def reconfigure(self, **_: Any) -> None:
+        """Scripts on Windows often ask for UTF-8, which this is already."""
+
+    @property
+    def buffer(self) -> io.BytesIO:
+        """For `sys.stdout = io.TextIOWrapper(sys.stdout.buffer, ...)`, which asks the same in an older way."""
+        return io.BytesIO()
+
+    def detach(self) -> io.BytesIO:
+        return self.buffer
+
 
 def _called_by_debugger() -> bool:
     return sys._getframe(2).f_globals.get("__name__") in ("pdb", "bdb", "cmd")
@@ -75,8 +89,9 @@ class Surroundings:
         streams = {name: getattr(sys, name) for name in STREAMS}
         random_state, numpy_state = random.getstate(), np.random.get_state()
         modules = {module: vars(module).copy() for module in (np, np.random, math, random)}
-        random.seed(seed)
-        np.random.seed(seed)
+        PYTHON_SEED(seed)
+        NUMPY_SEED(seed)
+        arguments, sys.argv = sys.argv, ["script.py"]  # argparse must not see the kit's own
         vars(sys).update(dict.fromkeys(STREAMS, self.console))
         try:
             with (
@@ -87,7 +102,7 @@ class Surroundings:
             ):
                 yield
         finally:
-            vars(sys).update(streams)
+            vars(sys).update(streams, argv=arguments)
             for module, members in modules.items():  # after a slip such as `np.random.seed = 0`
                 vars(module).update(members)
             random.setstate(random_state)
@@ -95,10 +110,10 @@ class Surroundings:
 
 
 @contextmanager
-def guarded(folder: Path) -> Iterator[None]:
+def guarded(folder: Path) -> Iterator[Overlay]:
     """Around all that runs of a learner's files, which lie in `folder`."""
-    with memory_limit(), guard(folder, BUILTINS, NOTEBOOK_BUILTINS):
-        yield
+    with memory_limit(), guard(folder, BUILTINS, NOTEBOOK_BUILTINS) as overlay:
+        yield overlay
 
 
 @contextmanager
