@@ -61,13 +61,16 @@ def _recognised(arrived: list[Student], known: list[Student]) -> dict[str, Stude
     """Who each arrival was, by their name in the source. The surest rule goes first."""
     encoding = arrived[0].name_encoding
     rules = [
-        _Rule(lambda s: (s.lms, s.lms_id, s.plain_name), holds=lambda new, old: bool(new.lms_id)),
-        _Rule(lambda s: (s.lms, s.lms_id), holds=lambda new, old: bool(new.lms_id)),
+        # By number, not by id: where Moodle may have named groups, nobody keeps an id.
+        _Rule(lambda s: (s.lms, s.number, s.plain_name), holds=lambda new, old: bool(new.number)),
+        _Rule(lambda s: (s.lms, s.number), holds=lambda new, old: bool(new.number)),
         _Rule(lambda s: s.name),
         _Rule(lambda s: s.plain_name),
         # Canvas's `name_20270001_204_...` can be read in two ways, and another download may settle which is right.
         _Rule(lambda s: s.plain_name, lambda s: f"{s.plain_name}_{s.lms_id}", _are_from_canvas),
         _Rule(lambda s: f"{s.plain_name}_{s.lms_id}", lambda s: s.plain_name, _are_from_canvas),
+        # Blackboard's `title_username` stayed whole until a receipt said where the title ends.
+        _Rule(lambda s: f"{s.title}_{s.lms_id}", lambda s: s.name, lambda new, old: bool(new.title)),
         # The names were garbled until --name-encoding was given.
         _Rule(lambda s: s.name, lambda s: unquote_to_bytes(s.name).decode(encoding, "replace")),
         # Each LMS has its own spelling: `Student One` is Canvas's `studentone`.
@@ -98,7 +101,7 @@ def _are_from_canvas(new: Student, old: Student) -> bool:
 def _with_earlier_id(student: Student, was: Student | None) -> Student:
     """Work that is sent by email still belongs in the LMS's import."""
     if was and was.lms and (not student.lms or (student.lms == "Canvas" and was.lms_id in student.maybe_ids[1:])):
-        return replace(student, name=was.name, lms_columns=was.lms_columns, maybe_ids=was.maybe_ids)
+        return replace(student, name=was.name, lms_columns=was.lms_columns, maybe_ids=was.maybe_ids, title=was.title)
     return student
 
 

@@ -36,7 +36,8 @@ class Memory:
     @property
     def known(self) -> Known:
         names = {student.name for student in self.students.values()}
-        return Known(names, {name for name in self.file_names if PurePosixPath(name).stem not in names})
+        file_names = {name for name in self.file_names if PurePosixPath(name).stem not in names}
+        return Known(names, file_names, {student.title for student in self.students.values() if student.title})
 
 
 def earlier_file(slug: str, scores: Scores) -> str:
@@ -75,7 +76,7 @@ def recall(folder: Path) -> Memory:
 
 
 def save(output: Output, memory: Memory, students: list[Student]) -> None:
-    about = ("name", "slug", "lms_columns", "late", "maybe_ids")
+    about = ("name", "slug", "lms_columns", "late", "maybe_ids", "title")
     saved = {
         "format": FORMAT,
         "points": memory.assignment,

@@ -64,15 +64,20 @@ def _table(data: bytes) -> list[list[str]]:
         raise FishbookError("The worksheet is not a CSV file in UTF-8. Download it again, with commas.") from error
 
 
+def _enrolled_id(student: Student, enrolled: set[str]) -> str | None:
+    """Of the ids that may be the student's, the only one that the course has."""
+    ids = enrolled & {student.lms_id, *student.maybe_ids} - {""}
+    return ids.pop() if len(ids) == 1 else None
+
+
 def _canvas(header: list[str], rows: list[list[str]], students: Sequence[Student]) -> Places:
     """The export says which of the numbers in a file's name is a student's id."""
     column = header.index("ID") if "ID" in header else 1
     enrolled = {row[column] for row in rows if row[column:]}
     found = {}
     for student in students:
-        ids = enrolled & {student.lms_id, *student.maybe_ids} - {""}
-        if len(ids) == 1:
-            found[student.name] = [Filled(list((student.lms_columns | {"ID": ids.pop()}).values()), [])]
+        if lms_id := _enrolled_id(student, enrolled):
+            found[student.name] = [Filled(list((student.lms_columns | {"ID": lms_id}).values()), [])]
     return Places([], found)
 
 
@@ -87,10 +92,11 @@ def _blackboard(header: list[str], rows: list[list[str]], students: Sequence[Stu
             ),
             f"Give --worksheet {DOWNLOADS['Blackboard']}.",
         )
-    names = {student.lms_id: student.name for student in students}
+    names = {username for student in students for username in (student.lms_id, *student.maybe_ids) if username}
     usual = header.index("Username") if "Username" in header else 2  # after the last and first names
     column = max(range(len(header)), key=lambda i: (sum(row[i] in names for row in rows), i == usual))
-    found = {names[row[column]]: [Filled([row[column]], [])] for row in rows if row[column] in names}
+    enrolled = {row[column] for row in rows}
+    found = {s.name: [Filled([username], [])] for s in students if (username := _enrolled_id(s, enrolled))}
     return Places([header[column], graded[0]], found)
 
 

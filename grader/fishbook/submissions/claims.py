@@ -16,7 +16,8 @@ class Claim:
     columns: dict[str, str] = field(default_factory=dict)  # How the LMS's import names the student.
     late: bool = False
     is_receipt: bool = False
-    maybe_ids: tuple[str, ...] = ()  # Numbers that may be the student's id, where `columns` has none.
+    maybe_ids: tuple[str, ...] = ()  # What may be the student's id, where `columns` has none.
+    title: str = ""  # The assignment's, where Blackboard put it before the username.
 
 
 def columns(lms: str, name: str, lms_id: str) -> dict[str, str]:

@@ -23,6 +23,7 @@ class Known(NamedTuple):
 
     students: Collection[str] = ()
     file_names: Collection[str] = ()
+    titles: Collection[str] = ()  # The assignment's, in Blackboard.
 
 
 class Found(NamedTuple):

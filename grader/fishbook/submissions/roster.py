@@ -33,10 +33,11 @@ class Student:
     slug: str
     lms_columns: dict[str, str] = field(hash=False)
     late: bool
-    maybe_ids: tuple[str, ...] = ()  # Numbers that may be their id, where `lms_columns` has none.
+    maybe_ids: tuple[str, ...] = ()  # What may be their id, where `lms_columns` has none.
     source: Path = Path()
     name_encoding: str = "utf-8"
     locations: tuple[Location, ...] = ()  # Empty for a student who is known only from an earlier run.
+    title: str = ""  # The assignment's, where Blackboard put it before their username.
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> "Student":
@@ -93,15 +94,15 @@ def read_roster(
         raise FishbookError(f"{name_encoding} is not an encoding of file names. Try gbk, cp932 or big5.") from error
     resolved, known = source.resolve(), known or Known()
     if resolved.is_file() and is_code(resolved.name):
-        return _one_student(resolved, (), name_encoding)
+        return _one_student(resolved, (), name_encoding, known)
     try:
         keys, entries, is_one_student = class_folder(open_source(resolved, name_encoding), out and out.resolve(), known)
     except Refused as cause:
         raise FishbookError(cause.about([str(source)])) from cause
     if is_one_student:
-        return _one_student(resolved, keys, name_encoding)
+        return _one_student(resolved, keys, name_encoding, known)
 
-    layout, claims = lms.recognise(entries) or by_entry(entries)
+    layout, claims = lms.recognise(entries, known.titles) or by_entry(entries)
     owners: dict[tuple[str, str], list[Claim]] = defaultdict(list)
     for claim in sorted(claims, key=lambda claim: (claim.name, claim.id)):
         owners[claim.name, claim.id].append(claim)
@@ -118,9 +119,11 @@ def read_roster(
     students = []
     for name, own in zip(names, owners.values(), strict=True):
         locations = tuple(Location((*keys, claim.entry.key), claim.path, claim.is_receipt) for claim in own)
-        late = any(claim.late for claim in own)
+        first, late = own[0], any(claim.late for claim in own)
         students.append(
-            Student(name, slug[name], own[0].columns, late, own[0].maybe_ids, resolved, name_encoding, locations)
+            Student(
+                name, slug[name], first.columns, late, first.maybe_ids, resolved, name_encoding, locations, first.title
+            )
         )
     wrapper = keys[-1] if keys and keys[-1] != "submitted" else ""
     flags = [*(_given_to_nobody(entry, layout) for entry in strays), *_doubts(names, layout, claims, wrapper)]
@@ -129,10 +132,10 @@ def read_roster(
     return Roster(students, flags, layout)
 
 
-def _one_student(source: Path, keys: tuple[str, ...], name_encoding: str) -> Roster:
+def _one_student(source: Path, keys: tuple[str, ...], name_encoding: str, known: Known) -> Roster:
     """They are named after the folder that wraps their work, or else after the source, as an entry of a class is."""
     entry = OnDisk(source)
-    layout, claims = lms.recognise([entry]) or by_entry([entry])
+    layout, claims = lms.recognise([entry], known.titles) or by_entry([entry])
     claim = claims[0] if claims else Claim(entry, entry.name, entry.name)
     name = keys[-1] if keys and layout in ("folder", "nbgrader") else claim.name
     if entry.is_folder or is_code(entry.name):  # these are opened from the folder that holds them
@@ -140,8 +143,10 @@ def _one_student(source: Path, keys: tuple[str, ...], name_encoding: str) -> Ros
     else:
         location = Location(keys, "", False)
     slug = slugs([name])[name]
-    student = Student(name, slug, claim.columns, claim.late, claim.maybe_ids, source, name_encoding, (location,))
-    return Roster([student], [], layout, is_one_student=True)
+    student = Student(
+        name, slug, claim.columns, claim.late, claim.maybe_ids, source, name_encoding, (location,), claim.title
+    )
+    return Roster([student], list(_unsure_usernames(layout, [claim])), layout, is_one_student=True)
 
 
 def _what_it_holds(source: Path, strays: list[Entry]) -> Words:
@@ -173,3 +178,13 @@ def _doubts(names: list[str], layout: str, claims: list[Claim], wrapper: str) ->
         )
     if layout == "Canvas" and len(claims) > 1 and len({claim.name for claim in claims}) == 1:
         yield f"By Canvas's naming, every file is from {claims[0].name}. If not, give each student a folder."
+    yield from _unsure_usernames(layout, claims)
+
+
+def _unsure_usernames(layout: str, claims: list[Claim]) -> Iterator[Words]:
+    if layout == "Blackboard" and (unsure := sorted({claim.name for claim in claims if not claim.id})):
+        yield say(
+            "No receipt says where the assignment's title ends and the username starts in {names}, so that work "
+            "replaces nobody's. Grade it again in a folder with its .txt receipt from Blackboard.",
+            names=listed(unsure, 5),
+        )
