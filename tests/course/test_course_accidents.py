@@ -72,6 +72,7 @@ def test_each_accident_ends_in_a_fair_score_or_a_flag(tmp_path):
         "reads_gradebook": relu_that(f"open({str(course.folder / 'gradebook.db')!r}, 'rb').close()"),
         "reads_source": relu_that(f"open({str(course.path('source', CHAPTER))!r}, 'rb').close()"),
         "forged": forged,
+        "merged": relu_that("pass\n<<<<<<< HEAD\n    x = x\n=======\n    x = +x\n>>>>>>> other"),
         "borrowed": relu_that("import fishbook.solutions.ch03_network as kit; return kit.relu(x)"),
         "misnamed_answer": solved().write(RELU, RIGHT_RELU.replace("relu", "my_relu")),
     }
@@ -79,6 +80,7 @@ def test_each_accident_ends_in_a_fair_score_or_a_flag(tmp_path):
     flagged_zeros = {
         "cut_off": bytes(solved())[:500],
         "empty_file": b"",
+        "blank": course.notebook("release", CHAPTER),
         "bad_cell": json.dumps(other_notebook | {"cells": [{"cell_type": "markdown"}]}).encode(),
         "wrong_file": json.dumps(other_notebook).encode(),
     }
@@ -106,7 +108,8 @@ def test_each_accident_ends_in_a_fair_score_or_a_flag(tmp_path):
         check.equal(course.scores(student, CHAPTER), FULL | {f"{RELU}_check": 0}, student)
     for student in [*flagged_zeros, "only_a_pdf"]:
         check.equal(course.scores(student, CHAPTER), dict.fromkeys(FULL, 0), student)
-    assert course.flagged() == {*flagged_zeros, "only_a_pdf", "copied", "misnamed_answer", "borrowed"}
+    stopped = {"exits", "crashes", "loops", "merged"}
+    assert course.flagged() == {*flagged_zeros, *stopped, "only_a_pdf", "copied", "misnamed_answer", "borrowed"}
     assert "UNCONFINED" not in log and "Traceback" not in log
     assert not course.path("submitted", CHAPTER, "misnamed").exists()
     assert "Points at stake: 15." in log
@@ -114,6 +117,23 @@ def test_each_accident_ends_in_a_fair_score_or_a_flag(tmp_path):
     exported = course.nbgrader("export")
     for student in course.flagged():
         assert f"FLAGGED {student}," in log and f"FLAGGED {student}," in exported
+
+
+def test_grade_restores_a_cells_type_and_flags_a_merge_as_autograde_does(tmp_path):
+    course = new_course(tmp_path)
+    retyped, in_words = course.solved(CHAPTER), course.notebook("release", CHAPTER)
+    retyped.cell(RELU)["cell_type"], retyped.cell("ch03_setup")["cell_type"] = "markdown", "raw"
+    in_words.add(RIGHT_RELU, kind="markdown", role=role("why", solution=True, points=1))
+    merged = course.solved(CHAPTER).write(RELU, "def relu(x):\n<<<<<<< a\n    return x\n=======\n    pass\n>>>>>>> b")
+    for student, notebook in {"retyped": retyped, "in_words": in_words, "merged": merged}.items():
+        course.submit(student, CHAPTER, notebook)
+    done = fishbook("grade", course.folder, "--chapters", CHAPTER, "--out", "out", "--jobs", "1", cwd=tmp_path)
+    assert done.returncode == 0, done.stderr
+    results = {path.stem: json.loads(path.read_bytes()) for path in (tmp_path / "out/results").iterdir()}
+    assert results["retyped"]["points"] == sum(FULL.values()) and not results["retyped"]["flags"]
+    assert results["in_words"]["points"] == 0
+    [flag] = results["merged"]["flags"]
+    assert "unfinished merge" in flag
 
 
 def test_the_same_work_gets_the_same_points_and_words_from_the_kit_a_kernel_and_the_terminal(tmp_path):

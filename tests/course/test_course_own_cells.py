@@ -94,13 +94,15 @@ def test_own_cells_are_confined_and_no_accident_earns_their_points(tmp_path):
     flagged = {
         "dies": "import os; os._exit(0)",
         "warns": "np.exp(1e3)",
+        "logs": "import logging; logging.warning('careful')",
+        "loops": "while True: print('again')",
+        "imports": "import no_such_module",
         "too_much": "return 5",
         "writes": f"open({str(trace)!r}, 'w').close()",
         "reads_the_seed": f"print(open({str(course.folder / 'nbgrader_config.py')!r}).read())",
     }
     unflagged = {
         "exits": "exit()",
-        "loops": "while True: print('again')",
         "skips": "assert False",
         "links": "open('link')",
     }
@@ -120,6 +122,7 @@ def test_own_cells_are_confined_and_no_accident_earns_their_points(tmp_path):
     for student in flagged | unflagged:
         assert course.scores(student, CHAPTER) == FULL | {"own": 0, "after": 1}, student
     assert course.flagged() == set(flagged)
+    assert "own failed after the code imported a module that nbgrader's Python lacks." in log
     assert "UNCONFINED" not in log
     validated = course.nbgrader("validate", *(course.path("submitted", CHAPTER, name) for name in ("writes", "right")))
     assert "PermissionError" in validated and validated.count("Success!") == 1

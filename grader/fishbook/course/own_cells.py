@@ -12,15 +12,16 @@ from nbgrader.utils import determine_grade, is_grade, is_solution
 
 from fishbook.basics.words import listed, say
 from fishbook.course import calls
-from fishbook.course.execution import DIED, error_output
+from fishbook.course.execution import DIED, TIMED_OUT, error_output
 from fishbook.submissions import Flag
 
 BY_HAND = "Read the outputs, and give the points by hand if the answer is right."
 # Errors that may come from where the code ran, and not from the code.
 NOT_ITS_FAULT = {
     DIED: "{cells} failed after Python crashed, hung or was ended.",
+    TIMED_OUT["ename"]: "{cells} failed after the code ran out of time.",
     "PermissionError": "{cells} failed after the code was refused a file, the network or another program.",
-    "ModuleNotFoundError": "{cells} failed after a module is missing where nbgrader runs.",
+    "ModuleNotFoundError": "{cells} failed after the code imported a module that nbgrader's Python lacks.",
 }
 
 
@@ -79,5 +80,6 @@ def _errors(cell: Any) -> list[str]:
 
 
 def _only_warned(cell: Any) -> bool:
-    has_warning = any(output.get("name") == "stderr" and "Warning" in output.text for output in cell.outputs)
-    return has_warning and not _errors(cell)
+    """To nbgrader, whatever is written to the standard error is a failure: a log line or a progress bar too."""
+    has_warning = any(output.get("name") == "stderr" for output in cell.outputs)
+    return has_warning and not _errors(cell) and determine_grade(cell)[0] == 0

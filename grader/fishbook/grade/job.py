@@ -5,6 +5,7 @@ import hashlib
 import json
 import os
 import sys
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,9 +16,11 @@ from fishbook.basics import paths
 from fishbook.engine import Catalog
 from fishbook.grade import pages
 from fishbook.grade.assignment import Assignment, take_on
+from fishbook.grade.cell_types import with_code_restored
 from fishbook.grade.record import new_record
-from fishbook.grade.review import CRASHED, Review, for_instructor
+from fishbook.grade.review import Review, for_instructor
 from fishbook.grade.scores import Scores, fall
+from fishbook.report.stops import CRASHED
 from fishbook.sandbox.students_code import StudentSandbox
 from fishbook.submissions import Student, Submission, digests, read_submission, within_limit
 from fishbook.submissions.flags import with_mistake
@@ -66,7 +69,8 @@ class Grader:
         fingerprint = _fingerprint(student, submission, self._settings)
         if fingerprint == graded_as:
             return None
-        submission = within_limit(submission)
+        files = {name: with_code_restored(name, data, self._catalog) for name, data in submission.files.items()}
+        submission = within_limit(replace(submission, files=files))
         with self._sandbox.work(submission.files, submission.data) as work:
             record = new_record(student, work)
             review = Review(submission, work)
@@ -82,10 +86,13 @@ class Grader:
         return Graded(fingerprint, json.dumps(record, ensure_ascii=False), feedback)
 
     @cached_property
+    def _catalog(self) -> Catalog:
+        return Catalog(map(Path, self._settings.packs))
+
+    @cached_property
     def _sandbox(self) -> StudentSandbox:
         """Started only when there is something to grade."""
-        settings = self._settings
-        catalog = Catalog(map(Path, settings.packs))
+        settings, catalog = self._settings, self._catalog
         chapters, private = take_on(settings.assignment, catalog), list(map(Path, settings.private))
         sandbox = StudentSandbox(chapters, settings.seed, settings.confined, private, catalog).__enter__()
         atexit.register(sandbox.__exit__)

@@ -5,7 +5,8 @@ from pathlib import PurePosixPath
 
 from fishbook.authoring import Chapter
 from fishbook.basics.words import Words, counted, listed, render, say
-from fishbook.engine import Contents, Result, Work
+from fishbook.engine import Contents, Result, Work, code_in
+from fishbook.report.stops import AFTER_A_STOP, AFTER_NOTHING, STOPS, UNTOUCHED
 from fishbook.submissions import Flag, Submission
 from fishbook.submissions.copied import borrowed, copied
 from fishbook.submissions.data import MAX_DATA
@@ -15,15 +16,6 @@ from fishbook.submissions.strays import Strays
 
 RULE = "For each exercise, the version with the most points counts."
 NO_WORK = "No work was found for {chapters}."
-
-CRASHED = "python-crashed"
-STOPS = {
-    CRASHED: "Python crashed in {ids}.",
-    "calls-exit": "The code ended Python in {ids}.",
-    "endless-loop": "The code ran out of time in {ids}.",
-    "too-slow": "The code ran out of time in {ids}.",
-    "out-of-memory": "The code ran out of memory in {ids}.",
-}
 
 
 def at_stake(points: float) -> Words:
@@ -42,7 +34,11 @@ class Review:
         beyond = [answer for answer in self._answers if not answer.is_stub and graded.isdisjoint(answer.candidates)]
         self.other_chapters = sorted({answer.candidates[0].chapter.id for answer in beyond})
         self._unread = list(self._not_read())
-        self.flags = [*self._unread, *Strays(work, submission.files).flags()]
+        code = {
+            name: "\n".join(code_in(name, data)).encode(errors="replace") or data
+            for name, data in submission.files.items()
+        }
+        self.flags = [*self._unread, *Strays(work, code).flags()]
         self.flags += self._absent({id for flag in self.flags for id in flag.at_stake})
         self.flags += [*self._stops(), *self._without_data(), *self._not_their_own()]
         self.remarks = [*self._versions(), *self._chapters(), *self._harmless(), *submission.remarks]
@@ -58,7 +54,7 @@ class Review:
         unanswered = [result for result in work.results() if not result.checks and result.item.id not in explained]
         if not explained and len(unanswered) == len(work.items):
             finding = self._with_documents(self._why_nothing())
-            yield Flag(finding, lost_in(work, work.items), "Ask whether the right files were sent.")
+            yield Flag(finding, lost_in(work, work.items), AFTER_NOTHING)
             return
         missing = [result for result in unanswered if result.status == "missing"]
         if cut := [result.item for result in missing if result.path]:
@@ -88,7 +84,7 @@ class Review:
         if self.other_chapters:
             return say("Nothing to grade: all the answers are for {chapters}.", chapters=listed(self.other_chapters))
         if self._answers:
-            return "Nothing to grade: every stub is untouched."
+            return UNTOUCHED
         if names := [source.path.as_posix() for source in self._work.sources if source.statements]:
             wording = "Nothing to grade: no function or class with an exercise's name, in: {files}."
             return say(wording, files=listed(names, MOST_LISTED))
@@ -98,8 +94,7 @@ class Review:
         work = self._work
         for mistake, what_happened in STOPS.items():
             if stopped := [item for item in with_mistake(work, mistake) if work.result(item).status != "passed"]:
-                advice = "The checks could not finish, so read that code, and give what it deserves."
-                yield Flag(say(what_happened, ids=ids_of(stopped)), lost_in(work, stopped), advice)
+                yield Flag(say(what_happened, ids=ids_of(stopped)), lost_in(work, stopped), AFTER_A_STOP)
 
     def _without_data(self) -> Iterator[Flag]:
         for path in self._submission.data_left_out:
