@@ -164,3 +164,23 @@ def test_help_is_a_tour_and_a_mistyped_command_gets_the_near_match(tmp_path):
     tour = fishbook("--help", cwd=tmp_path).stdout
     assert tour.index("init") < tour.index("plot") < tour.index("Teach a class") < tour.index("grade")
     assert "Did you mean check?" in fishbook("chek", cwd=tmp_path).stderr
+
+
+def test_a_narrow_window_gets_whole_words_and_a_stacked_table(workspace):
+    write_answer(workspace, "ch03.softmax", "def softmax(x):\n    return np.exp(x) / np.exp(x).sum()")
+    shown = {}
+    for command in (["check", "--only", "ch03.softmax"], ["plot"]):
+        narrow, wide = (fishbook(*command, cwd=workspace, env={"COLUMNS": n}).stdout for n in ("40", "100"))
+        assert max(map(len, narrow.splitlines())) <= 40 < max(map(len, wide.splitlines()))
+        assert sorted(narrow.split()) == sorted(wide.split())
+        shown[command[0]] = [line.split()[:1] for line in narrow.splitlines()], wide
+    first_words, wide = shown["check"]
+    assert first_words.count(["expected"]) == first_words.count(["yours"]) > 0
+    assert any("yours" in line and "expected" in line for line in wide.splitlines())
+
+
+def test_a_note_names_its_file_when_several_answer_one_exercise(tmp_path):
+    for name in ("a.py", "b.py"):
+        (tmp_path / name).write_text("def relu(x):\n    print('here')\n    return x * (x > 0)\n")
+    shown = fishbook("check", "a.py", "b.py", cwd=tmp_path).stdout
+    assert "ch03.relu (a.py:1): " in shown and "ch03.relu (b.py:1): " in shown

@@ -91,4 +91,4 @@ def test_a_pipe_that_nobody_reads(workspace):
     command = [sys.executable, "-m", "fishbook", "check"]
     with open(writing, "wb") as pipe:
         done = subprocess.run(command, cwd=workspace, stdout=pipe, stderr=subprocess.PIPE, text=True)
-    assert is_one_line(done, "Error: "), done.stderr
+    assert (done.returncode, done.stderr) == (2, "")

@@ -176,6 +176,9 @@ def test_a_small_window_keeps_the_verdict_and_its_reason_in_view(workspace, watc
     window.wait_for("FAILED ch03.relu", "chatter", without=["no_such_name"])
     window.child.send("h")
     window.wait_for("FAILED ch03.relu", "Hint 1 of 3")
+    window.resize(12, 40)
+    window.wait_for("FAILED ch03.relu", "Hint 1 of 3", "to do.", "q quit", "space more (")
+    assert re.search(r"space more \(\d+-\d+ of \d+\)", window.text)
     window.resize(60, 100)
     window.wait_for("ch01 NumPy", "no_such_name", "Hint 1 of 3", without=["space more"])
 

@@ -52,7 +52,7 @@ class Commands(click.Group):
                 formatter.write_dl([(name, found.get_short_help_str(80)) for name, found in commands.items() if found])
 
     def invoke(self, ctx: click.Context) -> Any:
-        with errors_in_one_line():  # here as well as in main, or Click would pass over a closed pipe in silence
+        with errors_in_one_line():  # here as well as in main, or Click would end with 1, a verdict's status
             return super().invoke(ctx)
 
 
@@ -65,6 +65,8 @@ def errors_in_one_line() -> Iterator[None]:
             sys.stdout.flush()
     except FishbookError as error:
         _fail(str(error))
+    except BrokenPipeError:  # the reader, such as `head`, has seen all that it wants
+        _leave()
     except OSError as error:
         reason = error.strerror or str(error)
         if error.filename:
@@ -75,6 +77,10 @@ def errors_in_one_line() -> Iterator[None]:
 def _fail(message: Words) -> NoReturn:
     with suppress(OSError):
         click.echo(as_text(str(say("Error: {message}", message=message))), err=True)
+    _leave()
+
+
+def _leave() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         try:
             stream.flush()

@@ -60,12 +60,13 @@ def _check(launcher: LocalLauncher, paths: tuple[Path, ...], only: tuple[str, ..
     if as_json:
         click.echo(json.dumps(found.to_json(), indent=1))
         return found.all_passed
-    report.show(report.Line(problem, "red") for problem in found.problems)
-    report.show(report.Line(remark, "yellow") for remark in found.remarks)
+    lines = [report.Line(problem, "red") for problem in found.problems]
+    lines += [report.Line(remark, "yellow") for remark in found.remarks]
     if found.results and found.is_course_work:
-        report.show(report.course_work(found.results, catalog, left_out(found.results)))
+        lines += report.course_work(found.results, catalog, left_out(found.results))
     elif found.results:
-        report.show(report.own_files(found.results))
+        lines += report.own_files(found.results)
+    report.show(report.folded(lines))
     return found.all_passed
 
 

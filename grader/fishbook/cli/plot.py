@@ -16,7 +16,7 @@ def command(name: str | None, save: Path | None) -> None:
     It opens in a window. Where there is no screen, it is saved as a PNG file in the current folder.
     """
     from fishbook.demos import pictures
-    from fishbook.report import show
+    from fishbook.report import folded, show
     from fishbook.workspace.folder import Workspace
 
     work = Workspace.here().work()
@@ -25,4 +25,4 @@ def command(name: str | None, save: Path | None) -> None:
     elif save:
         raise click.UsageError("--save needs the NAME of a picture. Leave it out to list them.")
     else:
-        show(pictures.listing(work))
+        show(folded(pictures.listing(work)))

@@ -1,7 +1,7 @@
 """What a learner reads: one thing to do next, and no traceback. Each front shows these lines in its own way."""
 
 from fishbook.report.commands import command, full_takes_long, short_name
-from fishbook.report.lines import WIDEST, Line, show, width
+from fishbook.report.lines import WIDEST, Line, folded, show, width
 from fishbook.report.summary import ALL_PASS, course_work, own_files, progress, tally
 from fishbook.report.verdict import HEADINGS, details, place
 
@@ -14,6 +14,7 @@ __all__ = [
     "command",
     "course_work",
     "details",
+    "folded",
     "own_files",
     "place",
     "progress",

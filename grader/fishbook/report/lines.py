@@ -1,9 +1,10 @@
 """Lines for a terminal. This is where words become text."""
 
 import os
+import re
 import shutil
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple, Self
 
 from fishbook.basics.text import as_text
@@ -36,6 +37,19 @@ def wrapped(words: Words, indent: int, hanging: int = 0, colour: Colour = None, 
     """As many lines as the words need. Those after the first are indented by `hanging` more."""
     rows = textwrap.wrap(str(words), width() - indent, subsequent_indent=" " * hanging)
     return [Line(row, colour, role, indent) for row in rows]
+
+
+def folded(lines: Iterable[Line], columns: int | None = None) -> Iterator[Line]:
+    """Break between words the lines that the window would break anywhere. With no window, they stay whole."""
+    columns = columns or shutil.get_terminal_size((0, 0)).columns
+    for line in lines:
+        if not columns or len(line.text) <= columns:
+            yield line
+            continue
+        hanging = " " * min(len(line.text) - len(line.text.lstrip(" ")) + 2, columns // 2)
+        text = re.sub(r"(?<=\S) {3,}", "  ", line.text)  # columns cannot line up any more
+        rows = textwrap.wrap(text, columns, subsequent_indent=hanging, break_long_words=False, break_on_hyphens=False)
+        yield from (Line(row, line.colour, line.role) for row in rows)
 
 
 def show(lines: Iterable[Line]) -> None:

@@ -106,11 +106,15 @@ def _notes(results: Sequence[Result], most: int | None = None) -> Iterator[Line]
     if not noted:
         return
     shown = noted[-most:] if most else noted
+    answers = Counter(result.item for result in results)
     yield Line()
     yield Line(NOTES)
     for result in shown:
         for note in result.notes:
-            yield from wrapped(_noted(result, note), 2, hanging=2)
+            words = _noted(result, note)
+            if answers[result.item] > 1:  # the id alone would not say which answer is meant
+                words = say("{id} ({place}): {note}", id=result.item.id, place=place(result), note=note)
+            yield from wrapped(words, 2, hanging=2)
     if earlier := noted[: -len(shown)]:
         check = command(f"check --only {earlier[-1].item.id}")
         yield Line(say("Earlier ones have notes too: {command}", command=check), indent=2)

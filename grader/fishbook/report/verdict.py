@@ -1,7 +1,7 @@
 """The verdict on one exercise."""
 
 import inspect
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import TypeAlias
 
 from fishbook.authoring import Cause, Exercise, Message, Words, say
@@ -55,8 +55,11 @@ def _failures(result: Result, quote: Quote) -> Iterator[Line]:
     """Checks that fail for one reason are told together, with the first one as the example."""
     for first, *others in result.failures:
         yield Line(first.sentence, indent=2)
-        for line in first.evidence:
-            yield from wrapped(render(line, quote), 4, hanging=4)
+        for line in _stacked_if_wide(first.evidence):
+            text = render(line, quote)
+            if isinstance(line, Message) and "label" in dict(line.values) and len(text) + 4 > width():
+                text = " ".join(text.split())  # a row of single numbers fits without its padding
+            yield from wrapped(text, 4, hanging=4)
         if first.cause:
             yield from _cause(first.cause, quote)
         for other in others:
@@ -64,6 +67,23 @@ def _failures(result: Result, quote: Quote) -> Iterator[Line]:
     if printed := next((check.output for check in result.checks if check.output and not check.passed), None):
         yield Line("Your code printed:", indent=2)
         yield from (Line(line, indent=4) for line in str(printed).split("\n"))
+
+
+def _stacked_if_wide(evidence: Sequence[Words]) -> Sequence[Words]:
+    """The expected value goes below the learner's, where the window has no room for them side by side."""
+    rows = list(map(_halves, evidence))
+    if all(len(str(line)) + 4 <= width() for line, (_, right) in zip(evidence, rows, strict=True) if right):
+        return evidence
+    return [left for left, _ in rows if left] + [right for _, right in rows if right]
+
+
+def _halves(line: Words) -> tuple[Words, Words]:
+    """A row of the table is two columns, and its right one is again two: a title and a value."""
+    if isinstance(line, Message):
+        match dict(line.values):
+            case {"left": str() | Message() as left, "right": Message() as right} if right.wording == line.wording:
+                return left, right
+    return line, ""
 
 
 def _cause(cause: Cause, quote: Quote) -> Iterator[Line]:

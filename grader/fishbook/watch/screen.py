@@ -14,7 +14,7 @@ from rich.text import Text
 
 from fishbook import report
 from fishbook.authoring import Words, say
-from fishbook.report import Line, show
+from fishbook.report import Line, folded, show
 from fishbook.watch.page import Page
 
 
@@ -39,11 +39,11 @@ class Log:
             self._told += untold
             if blocks != self._printed:  # or the save has changed nothing
                 self._status = None
-                show([Line(), *chain(*untold)])
+                show(folded([Line(), *chain(*untold)]))
             self._printed = blocks
         if is_final and page.status != self._status:
             self._status = page.status
-            show([Line(), page.status, _side_by_side(page.keys)])
+            show(folded([Line(), page.status, *_side_by_side(page.keys, report.width())]))
 
 
 class Window:
@@ -75,36 +75,50 @@ class Window:
 
     def _fit(self, page: Page, width: int, height: int) -> list[Line]:
         def rows(lines: list[Line]) -> list[Line]:
-            return [Line(row, line.colour) for line in lines for row in self._rows(line.text, width)]
+            return [Line(row, line.colour) for line in folded(lines, width) for row in self._rows(line.text, width)]
 
         if page.body != self._body:
             self._body, self._top = page.body, None
         news, body, status = rows([*chain(*page.news)]), rows(page.body), rows([page.status])
+        footer = [*status, *_side_by_side(page.keys, width)]
         spaced_news = [*news, Line()] if news else []
         for above in ([*page.progress, Line(), *spaced_news], spaced_news):
-            if len(above) + len(body) + len(status) + 2 <= height:
-                return [*above, *body, Line(), *status, _side_by_side(page.keys)]
+            if len(above) + len(body) + len(footer) + 1 <= height:
+                return [*above, *body, Line(), *footer]
 
-        pinned = news[: max(height // 3, height - len(body) - 2)] + rows(page.body[:1])
         rest = rows(page.body[1:])
-        self._room = max(height - len(pinned) - 2, 1)
+        status = status[: max(height // 4, 1)]
+        longest_keys = _side_by_side([*page.keys, _more(len(rest), len(rest), len(rest))], width)
+        above_footer = height - len(status) - len(longest_keys)
+        pinned = news[: max(height // 3, above_footer - len(body))] + rows(page.body[:1])
+        self._room = max(above_footer - len(pinned), 1)
         self._last_top = max(len(rest) - self._room, 0)
         start, stop = (len(rows(page.body[1:end])) for end in (page.important.start, page.important.stop))
         wanted = min(start, stop - self._room) if self._top is None else self._top
         top = self._drawn_top = max(0, min(wanted, self._last_top))
         keys = list(page.keys)
         if self._last_top:
-            wording = "space more ({first}-{last} of {total})"
-            keys.append(say(wording, first=top + 1, last=top + self._room, total=len(rest)))
-        return [*pinned, *rest[top : top + self._room], status[0], _side_by_side(keys)]
+            keys.append(_more(top + 1, top + self._room, len(rest)))
+        return [*pinned, *rest[top : top + self._room], *status, *_side_by_side(keys, width)]
 
     def _rows(self, text: str, width: int) -> list[str]:
         text, encoding = text.expandtabs().replace("\n", "\\n"), self._console.encoding
         return chop_cells(text.encode(encoding, "backslashreplace").decode(encoding), width) or [""]
 
 
-def _side_by_side(keys: list[Words]) -> Line:
-    return Line("   ".join(map(str, keys)))
+def _more(first: int, last: int, total: int) -> Words:
+    return say("space more ({first}-{last} of {total})", first=first, last=last, total=total)
+
+
+def _side_by_side(keys: list[Words], width: int) -> list[Line]:
+    """As many to a row as fit whole."""
+    rows: list[str] = []
+    for key in map(str, keys):
+        if rows and len(longer := f"{rows[-1]}   {key}") <= width:
+            rows[-1] = longer
+        else:
+            rows.append(key)
+    return list(map(Line, rows))
 
 
 @contextmanager
