@@ -124,7 +124,7 @@ def test_in_every_chapter_untouched_scores_nothing_and_solved_scores_everything(
         course.submit("student01", chapter.id, released)
         course.submit("学生一", chapter.id, course.solved(chapter.id))
     log = course.autograde()
-    assert "UNCONFINED" not in log and not course.flagged()
+    assert "UNCONFINED" not in log and course.flagged() == {"student01"}
     for chapter in (chapter.id for chapter in CATALOG.chapters):
         assert course.scores("student01", chapter) == dict.fromkeys(full_marks(chapter), 0)
         assert course.scores("学生一", chapter) == full_marks(chapter)

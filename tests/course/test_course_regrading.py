@@ -31,7 +31,7 @@ def test_new_work_is_graded_again_and_a_cleared_flag_returns_only_for_new_work(t
     for student in ("same", "broken_again", "mended"):
         course.submit(student, CHAPTER, b"{")
     course.autograde()
-    assert course.flagged() == {"same", "broken_again", "mended"}
+    assert course.flagged() == {"same", "broken_again", "mended", "renamed"}  # the last is blank
 
     course.submit("renamed", CHAPTER, course.solved(CHAPTER), "Copy of ch02.ipynb")
     course.submit("mended", CHAPTER, course.solved(CHAPTER))
