@@ -45,3 +45,29 @@ def test_a_moodle_namesake_resubmits_where_names_may_be_groups(tmp_path):
     send(tmp_path, "class.zip", {f"{owner}_assignsubmission_file_/ch02.py": WRONG for owner in owners})
     send(tmp_path, "late.zip", {f"{owner}_assignsubmission_file_/ch02.py": RIGHT for owner in ("Twin_75", "Owls_73")})
     assert points(tmp_path / "out") == {"Owls": FULL, "Twin (71)": LESS, "Twin (75)": FULL}
+
+
+def test_no_student_is_named_after_a_chapter(tmp_path):
+    sent = {"student01/a.py": RIGHT, "student02/a.py": RIGHT, "student03/a.py": RIGHT, "Ch02 (1).py": RIGHT}
+    assert "Ch02 (1).py was given to no student (named after the work)." in send(tmp_path, "class.zip", sent)
+    send(tmp_path, "late/student04/ch02.py", RIGHT)
+    send(tmp_path, "late/student05/ch02/ch02.zip", {"exercises/fishbook.toml": "", "exercises/ch02.py": WRONG})
+    send(tmp_path, "late/student06/a.py", RIGHT)
+    assert points(tmp_path / "out") == {f"student0{n}": LESS if n == 5 else FULL for n in range(1, 7)}
+
+
+def test_a_late_zip_of_loose_files_is_one_student(tmp_path):
+    send(tmp_path, "student01.zip", {"ch02_mine.py": RIGHT, "ch03_mine.py": "", "util.py": ""})
+    printed = send(tmp_path, "student02.zip", {"ch02.py": RIGHT, "tools.py": "", "try.py": ""})
+    assert "were read as one student's, student02." in printed
+    send(tmp_path, "student02.zip", {"homework/gates.py": WRONG, "homework/try.py": ""})
+    assert points(tmp_path / "out") == {"student01": FULL, "student02": LESS}
+    printed = grade(write(tmp_path / "late", {"student03.py": RIGHT, "student04.py": RIGHT}), tmp_path / "out")
+    assert "named after loose files: student03, student04." in printed
+
+
+def test_work_under_a_name_that_is_taken_is_flagged(tmp_path):
+    flag = "This work replaced the earlier work of homework"
+    assert flag not in send(tmp_path, "first/homework.zip", {"ch02.py": RIGHT})
+    assert flag in send(tmp_path, "second/homework.zip", {"ch02.py": RIGHT + "# with the same points\n"})
+    assert flag not in grade(tmp_path / "second/homework.zip", tmp_path / "out")

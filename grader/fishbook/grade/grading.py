@@ -137,12 +137,21 @@ class Grading:
             record, last = json.loads(outcome.result), self._memory.scores.get(student.slug)
             if last and self._is_worth_keeping(last, Scores.of(record)):
                 _copy(_files(student), _pair(earlier_file(student.slug, last)), output)
+            if last and self._is_known_only_by_name():
+                self.summary.notices.append(
+                    f"This work replaced the earlier work of {student.name}, whose name it has. If it is someone "
+                    "else's, give each of the two a folder with their own name, and grade both again."
+                )
             output.write(page_file, outcome.feedback, outcome.fingerprint)
             output.write(result_file, outcome.result, outcome.fingerprint)
             self.summary.add(student, record)
 
-    def _is_worth_keeping(self, last: Scores, now: Scores) -> bool:
+    def _is_known_only_by_name(self) -> bool:
         """A lone student may be named after a zip or a folder, and the next `late.zip` may be someone else's."""
+        return len(self._arrivals) == 1 and not self.roster.students[0].lms
+
+    def _is_worth_keeping(self, last: Scores, now: Scores) -> bool:
+        """A lone student's rise is kept too, since the work may be someone else's."""
         return bool(now.lost_since(last)) or (len(self._arrivals) == 1 and now.earned != last.earned)
 
     def _add_as_before(self, student: Student, output: Output, error: str | None = None) -> None:

@@ -37,7 +37,8 @@ class Memory:
     def known(self) -> Known:
         names = {student.name for student in self.students.values()}
         file_names = {name for name in self.file_names if PurePosixPath(name).stem not in names}
-        return Known(names, file_names, {student.title for student in self.students.values() if student.title})
+        titles = {student.title for student in self.students.values() if student.title}
+        return Known(names, file_names, titles, sent_loose_files=file_names != self.file_names)
 
 
 def earlier_file(slug: str, scores: Scores) -> str:

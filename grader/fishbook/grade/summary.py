@@ -74,7 +74,7 @@ class Summary:
         self.removed: list[str] = []
         self.added: list[str] = []
         self.changes: list[tuple[Row, float]] = []  # each with the points that it had before
-        self.notices: list[Words] = []  # about the import
+        self.notices: list[Words] = []  # about the import, and about work that may have replaced someone else's
         self._catalog = catalog
         self._answered: Counter[str] = Counter()  # by the students of the source
         self._mistakes: dict[str, Mistake] = {}

@@ -14,8 +14,10 @@ def chapter_at_start(name: str) -> Chapter | None:
 
 def is_kit_name(stem: str) -> bool:
     """Is it, without its suffix, the name of one of the kit's files or folders, or of a copy?"""
-    stem = re.sub(r"^Copy of |( \(\d+\)|-Copy\d+)$", "", stem)
-    return stem == "exercises" or any(stem in (c.id, c.module_name) for c in installed_catalog().chapters)
+    stem = re.sub(r"^copy of |( ?\(\d+\)|-\d|[ -]+copy ?\d*)+$", "", stem.lower())
+    return stem == "exercises" or any(
+        stem in (c.id.lower(), c.module_name.lower()) for c in installed_catalog().chapters
+    )
 
 
 def is_in_one_persons_work(name: str) -> bool:

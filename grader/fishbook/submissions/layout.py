@@ -10,9 +10,11 @@ from fishbook.submissions import lms
 from fishbook.submissions.claims import Claim
 from fishbook.submissions.entries import Entry, OnDisk, Refused
 from fishbook.submissions.kit_names import chapter_at_start, is_in_one_persons_work, is_kit_name
-from fishbook.workspace.folders import is_clutter
+from fishbook.submissions.names import letters
+from fishbook.workspace.folders import is_clutter, is_code
 
 _MAX_WRAPPERS = 5
+_MOST_OWN_FILES = 10  # More loose files than this, named after neither the work nor a known student, are a class.
 
 # A loose file of these types is a student's, even where it cannot be graded.
 _HANDED_IN = re.compile(r"(.+?)\.((py|ipynb)(\.txt|\.json)?|zip|rar|7z|tar|tar\.\w+|tgz|pdf|docx?)", re.IGNORECASE)
@@ -24,12 +26,14 @@ class Known(NamedTuple):
     students: Collection[str] = ()
     file_names: Collection[str] = ()
     titles: Collection[str] = ()  # The assignment's, in Blackboard.
+    sent_loose_files: bool = False  # Did anyone send a file that was named after them?
 
 
 class Found(NamedTuple):
     keys: tuple[str, ...]  # The way to the folder.
     entries: list[Entry]
     is_one_student: bool
+    is_guess: bool = False  # Each of the entries could be a student, or all of them one student's files.
 
 
 def class_folder(folder: Entry, out: Path | None, known: Known) -> Found:
@@ -47,8 +51,14 @@ def class_folder(folder: Entry, out: Path | None, known: Known) -> Found:
             return Found(keys, entries, True)
         elif len(entries) == 1 and not lms.recognise(entries) and _is_wrapper(entries[0], _MAX_WRAPPERS):
             folder = entries[0]
+        elif _is_one_student(folder, entries, known):
+            return Found(keys, entries, True)
+        elif _are_unexpected_files(entries, known):
+            # A student zips their files, and an instructor collects late work in a folder.
+            is_one_student = 1 < len(entries) <= _MOST_OWN_FILES and not isinstance(folder, OnDisk)
+            return Found(keys, entries, is_one_student, is_guess=True)
         else:
-            return Found(keys, entries, _is_one_student(folder, entries, known))
+            return Found(keys, entries, False)
         keys += (folder.key,)
     raise Refused("{paths} cannot be read (the class lies too many folders deep).")
 
@@ -62,10 +72,28 @@ def _is_one_student(folder: Entry, entries: list[Entry], known: Known) -> bool:
     is_like_a_class = len(claims) > 1 and all(claim.entry.holds_files for claim in claims)
     if (has_own_name and not is_like_a_class) or lms.recognise([folder]):
         return True
-    work = {claim.entry for claim in claims if is_kit_name(claim.name) or claim.entry.name in known.file_names}
+    work = {claim.entry for claim in claims if is_named_after_work(claim, known)}
+    chapters = {claim.entry: chapter.id for claim in claims if (chapter := chapter_at_start(claim.name))}
+    if (
+        len(chapters) == len(set(chapters.values())) > 1
+    ):  # `ch02_mine.py` and `ch03_mine.py`; classmates share a chapter
+        work.update(chapters)
     rest = [claim.entry for claim in claims if claim.entry not in work]
     has_packed_students = any(entry.holds_files for entry in rest)
     return bool(work) and (len(work) > len(rest) if has_packed_students else len(work) >= len(rest))
+
+
+def is_named_after_work(claim: Claim, known: Known) -> bool:
+    return is_kit_name(claim.name) or claim.entry.name in known.file_names
+
+
+def _are_unexpected_files(entries: list[Entry], known: Known) -> bool:
+    """Are these only loose files, named after nobody in a class that did not hand in its work that way?"""
+    if not known.file_names or known.sent_loose_files or lms.recognise(entries):
+        return False
+    students = set(map(letters, known.students))
+    claims = by_entry(entries)[1]
+    return bool(claims) and all(is_code(claim.entry.name) and letters(claim.name) not in students for claim in claims)
 
 
 def _holds_only(entry: Entry, out: Path | None) -> bool:

@@ -11,7 +11,8 @@ from fishbook.basics.words import Words, listed, say
 from fishbook.submissions import lms
 from fishbook.submissions.claims import ID_COLUMNS, Claim
 from fishbook.submissions.entries import Entry, OnDisk, Refused
-from fishbook.submissions.layout import Known, by_entry, class_folder, may_be_a_class
+from fishbook.submissions.kit_names import is_kit_name
+from fishbook.submissions.layout import Found, Known, by_entry, class_folder, is_named_after_work, may_be_a_class
 from fishbook.submissions.names import distinct, is_garbled, slugs
 from fishbook.submissions.zips import open_source
 from fishbook.workspace.folders import is_code
@@ -94,15 +95,18 @@ def read_roster(
         raise FishbookError(f"{name_encoding} is not an encoding of file names. Try gbk, cp932 or big5.") from error
     resolved, known = source.resolve(), known or Known()
     if resolved.is_file() and is_code(resolved.name):
-        return _one_student(resolved, (), name_encoding, known)
+        return _one_student(resolved, Found((), [], True), name_encoding, known)
     try:
-        keys, entries, is_one_student = class_folder(open_source(resolved, name_encoding), out and out.resolve(), known)
+        found = class_folder(open_source(resolved, name_encoding), out and out.resolve(), known)
     except Refused as cause:
         raise FishbookError(cause.about([str(source)])) from cause
-    if is_one_student:
-        return _one_student(resolved, keys, name_encoding, known)
+    if found.is_one_student:
+        return _one_student(resolved, found, name_encoding, known)
 
+    keys, entries = found.keys, found.entries
     layout, claims = lms.recognise(entries, known.titles) or by_entry(entries)
+    unnamed = {claim.entry for claim in claims if not claim.columns and is_kit_name(claim.name)}
+    claims = [claim for claim in claims if claim.entry not in unnamed]
     owners: dict[tuple[str, str], list[Claim]] = defaultdict(list)
     for claim in sorted(claims, key=lambda claim: (claim.name, claim.id)):
         owners[claim.name, claim.id].append(claim)
@@ -126,27 +130,60 @@ def read_roster(
             )
         )
     wrapper = keys[-1] if keys and keys[-1] != "submitted" else ""
-    flags = [*(_given_to_nobody(entry, layout) for entry in strays), *_doubts(names, layout, claims, wrapper)]
+    flags = [_named_after_work(entry) if entry in unnamed else _given_to_nobody(entry, layout) for entry in strays]
+    flags += _doubts(names, layout, claims, wrapper)
+    if found.is_guess and not wrapper:  # a wrapper has its own flag
+        wording = (
+            "These students are named after loose files: {names}. If that is wrong, put each student's files in a "
+            "folder with their name, and grade that with --remove for each wrong name."
+        )
+        flags.append(say(wording, names=listed(names, 5)))
     if layout == "folder" and len(claims) == 1 and not known.students and may_be_a_class(claims[0].entry):
         flags.append(f"{names[0]} was read as one student. If it holds the whole class, grade it directly.")
     return Roster(students, flags, layout)
 
 
-def _one_student(source: Path, keys: tuple[str, ...], name_encoding: str, known: Known) -> Roster:
-    """They are named after the folder that wraps their work, or else after the source, as an entry of a class is."""
+def _one_student(source: Path, found: Found, name_encoding: str, known: Known) -> Roster:
     entry = OnDisk(source)
-    layout, claims = lms.recognise([entry], known.titles) or by_entry([entry])
-    claim = claims[0] if claims else Claim(entry, entry.name, entry.name)
-    name = keys[-1] if keys and layout in ("folder", "nbgrader") else claim.name
+    layout, claim = _owner(source, found.keys, known)
+    flags = list(_unsure_usernames(layout, [claim]))
+    if found.is_guess:
+        flags.append(
+            f"The files in {entry.name} were read as one student's, {claim.name}. If each is a student, give each a "
+            f"folder, and grade those with --remove for {claim.name}."
+        )
     if entry.is_folder or is_code(entry.name):  # these are opened from the folder that holds them
-        source, location = source.parent, Location((entry.key, *keys), claim.path, False)
+        path = _claim_of(entry, known)[1].path
+        source, location = source.parent, Location((entry.key, *found.keys), path, False)
     else:
-        location = Location(keys, "", False)
-    slug = slugs([name])[name]
+        location = Location(found.keys, "", False)
+    name, slug = claim.name, slugs([claim.name])[claim.name]
     student = Student(
         name, slug, claim.columns, claim.late, claim.maybe_ids, source, name_encoding, (location,), claim.title
     )
-    return Roster([student], list(_unsure_usernames(layout, [claim])), layout, is_one_student=True)
+    return Roster([student], flags, layout, is_one_student=True)
+
+
+def _owner(source: Path, keys: tuple[str, ...], known: Known) -> tuple[str, Claim]:
+    """Whose work this is, by the names of the folders that wrap it, of the source, and of the folders above that."""
+    layout, own = _claim_of(OnDisk(source), known)
+    if own.columns:
+        return layout, own
+    nearest_first = [*(Claim(own.entry, key, "") for key in reversed(keys)), own]
+    if classmate := next((claim for claim in nearest_first if claim.name in known.students), None):
+        nearest_first.insert(0, classmate)
+    for claim in nearest_first:
+        if not is_kit_name(claim.name) and (claim is not own or not is_named_after_work(claim, known)):
+            return layout, claim
+    for folder in source.parents:
+        if folder.name and not is_kit_name(folder.name):
+            return _claim_of(OnDisk(folder), known)
+    raise FishbookError(f"{source} is named after the work. Put it in a folder with the student's name.")
+
+
+def _claim_of(entry: Entry, known: Known) -> tuple[str, Claim]:
+    layout, claims = lms.recognise([entry], known.titles) or by_entry([entry])
+    return layout, claims[0] if claims else Claim(entry, entry.name, entry.name)
 
 
 def _what_it_holds(source: Path, strays: list[Entry]) -> Words:
@@ -154,6 +191,13 @@ def _what_it_holds(source: Path, strays: list[Entry]) -> Words:
         return f"{source} has no students: it holds nothing."
     names = listed([entry.name for entry in strays], 5)
     return say("{source} has no students: it holds only {names}.", source=str(source), names=names)
+
+
+def _named_after_work(entry: Entry) -> Words:
+    return (
+        f"{entry.name} was given to no student (named after the work). If a student sent it, put it and the rest of "
+        "their files in a folder with their name, and grade again."
+    )
 
 
 def _given_to_nobody(entry: Entry, layout: str) -> Words:
