@@ -45,6 +45,9 @@ def test_a_moodle_namesake_resubmits_where_names_may_be_groups(tmp_path):
     send(tmp_path, "class.zip", {f"{owner}_assignsubmission_file_/ch02.py": WRONG for owner in owners})
     send(tmp_path, "late.zip", {f"{owner}_assignsubmission_file_/ch02.py": RIGHT for owner in ("Twin_75", "Owls_73")})
     assert points(tmp_path / "out") == {"Owls": FULL, "Twin (71)": LESS, "Twin (75)": FULL}
+    assert "may be from any of these: Twin (71), Twin (75)." in send(tmp_path, "Twin.py", RIGHT)
+    send(tmp_path, "Twin (71).py", RIGHT, "--remove", "Twin")
+    assert points(tmp_path / "out") == {"Owls": FULL, "Twin (71)": FULL, "Twin (75)": FULL}
 
 
 def test_no_student_is_named_after_a_chapter(tmp_path):

@@ -14,7 +14,7 @@ from fishbook.basics.words import listed, say
 from fishbook.engine import Catalog
 from fishbook.grade import assignment, imports, pages, sheets
 from fishbook.grade.job import Settings, Task, kit_version
-from fishbook.grade.joining import Arrival, join
+from fishbook.grade.joining import Arrival, join, namesake_flags
 from fishbook.grade.memory import earlier_file, recall, save
 from fishbook.grade.output import Output, open_output
 from fishbook.grade.scores import Scores
@@ -59,6 +59,7 @@ class Grading:
             raise FishbookError(f"{source} is not a download from Canvas, Moodle or Blackboard: leave out --worksheet.")
         self.imports = imports.plan(self._students, memory.worksheet)
         self.summary = Summary(self.roster, assignment.take_on(memory.assignment, catalog), catalog)
+        self.summary.notices += namesake_flags(self.roster.students, list(memory.students.values()))
 
     def run(self, *, jobs: int, seed: int | None, confined: bool, advance: Callable[[], object]) -> None:
         """`advance` is called once for each student of the source."""

@@ -1,12 +1,13 @@
 """Join the students of a source to those that the output folder already has."""
 
 import re
-from collections import Counter
-from collections.abc import Callable, Hashable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 from urllib.parse import unquote_to_bytes
 
+from fishbook.basics.words import Words, listed, say
 from fishbook.submissions import Student, claims
 from fishbook.submissions.names import distinct, letters, slugs
 
@@ -57,6 +58,21 @@ def join(arrived: list[Student], known: list[Student]) -> tuple[list[Arrival], l
     ], absent
 
 
+def namesake_flags(arrived: list[Student], known: list[Student]) -> Iterator[Words]:
+    """Work that is sent by email has no number to say which of two namesakes it is from."""
+    namesakes = defaultdict(list)
+    for student in known:
+        if student.number:
+            namesakes[letters(student.plain_name)].append(f"{student.plain_name} ({student.number})")
+    for student in arrived:
+        if not student.lms and len(names := namesakes[letters(student.name)]) > 1:
+            wording = (
+                "The work named {name} may be from any of these: {names}. Give it one of those names and grade it "
+                "again. Then --remove any extra student, or grade a replaced student's own work again."
+            )
+            yield say(wording, name=student.name, names=listed(names, 5))
+
+
 def _recognised(arrived: list[Student], known: list[Student]) -> dict[str, Student]:
     """Who each arrival was, by their name in the source. The surest rule goes first."""
     encoding = arrived[0].name_encoding
@@ -65,6 +81,7 @@ def _recognised(arrived: list[Student], known: list[Student]) -> dict[str, Stude
         _Rule(lambda s: (s.lms, s.number, s.plain_name), holds=lambda new, old: bool(new.number)),
         _Rule(lambda s: (s.lms, s.number), holds=lambda new, old: bool(new.number)),
         _Rule(lambda s: s.name),
+        _Rule(lambda s: s.name, lambda s: f"{s.plain_name} ({s.number})"),
         _Rule(lambda s: s.plain_name),
         # Canvas's `name_20270001_204_...` can be read in two ways, and another download may settle which is right.
         _Rule(lambda s: s.plain_name, lambda s: f"{s.plain_name}_{s.lms_id}", _are_from_canvas),
