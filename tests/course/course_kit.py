@@ -109,9 +109,9 @@ class Course:
         return self.notebook("release", chapter).solve(self.notebook("source", chapter))
 
     def submit(self, student, chapter, contents, name=None):
-        path = self.path("submitted", chapter, student)
+        path = self.path("submitted", chapter, student).parent / (name or f"{chapter}.ipynb")
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.with_name(name or path.name).write_bytes(bytes(contents))
+        path.write_bytes(bytes(contents))
 
     def gradebook(self):
         return api.Gradebook(f"sqlite:///{self.folder / 'gradebook.db'}")

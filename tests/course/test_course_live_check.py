@@ -61,6 +61,36 @@ def test_a_check_follows_the_cells_that_were_run(cell):
     assert cell("import sys; print('nbgrader' in sys.modules)")[1] == "False\n"
 
 
+def test_a_check_runs_the_cells_again_as_the_kernel_did(cell, tmp_path):
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data" / "low.txt").write_text("0")
+    relu, check_relu = "def relu(x):\n    {}\n    return np.maximum(x, low)", 'fishbook.notebook.check("relu")'
+    cell("import logging\nimport numpy as np\nimport fishbook.notebook")
+    cell("logging.basicConfig(filename='log.txt', format='%(message)s', force=True)\nlogging.warning('before')")
+    cell("low = np.loadtxt('data/low.txt')\n%cd data")
+    cell("print(undefined)\nlow = 1")
+    cell(relu.format("logging.warning('checked')"))
+    cell("1 / 0\ndef relu(x):\n    return x")
+    assert cell(check_relu)[1].startswith("PASSED")
+    assert cell("logging.warning('after'); print(open('low.txt').read())")[1] == "0\n"
+    assert (tmp_path / "log.txt").read_text() == "before\nafter\n"
+
+    cell(relu.format("input()"))
+    assert "waits for input()" in cell(check_relu)[1]
+
+
+def test_a_slow_cell_is_waited_for_only_once(cell):
+    cell("import sys\nimport numpy as np\nimport fishbook.notebook")
+    cell("low = np.zeros(1)")
+    cell("while hasattr(sys, 'started'):\n    sys.started.add(sys.call)")  # endless, but only in a check
+    cell("def relu(x):\n    return np.maximum(x, low)")
+    for call in (1, 2):
+        start = f"sys.call = {call}; sys.started = getattr(sys, 'started', set())"
+        said = cell(f"%%timeit -n1 -r1\n{start}; fishbook.notebook.check('relu')")[1]  # which no check runs again
+        assert said.startswith("PASSED")
+    assert cell("print(sys.started)")[1] == "{1}\n"
+
+
 def test_outside_a_notebook_it_names_the_command():
     with pytest.raises(FishbookError, match="fishbook check"):
         check("ch03.softmax")

@@ -54,6 +54,12 @@ def writes_a_module(student):
     student.answer("sigmoid", "def sigmoid(x):\n    return ONE / (ONE + np.exp(-x))", above)
 
 
+def moves_to_a_folder(student):
+    student.beside |= {"lib/one.txt": "1", "lib/first.py": "ONE = int(open('one.txt').read())"}
+    above = ["%cd lib\n!cp first.py second.py\n%env SIGN=-1", "import os\nfrom second import ONE\n%cd .."]
+    student.answer("sigmoid", "def sigmoid(x):\n    return ONE / (ONE + np.exp(int(os.environ['SIGN']) * x))", above)
+
+
 def keeps_settings(student):
     above = ["SETTINGS = {}\nSETTINGS.setdefault('axis', 0)", "alias = SETTINGS\nalias['axis'] -= 1\n1 / 0"]
     code = "def softmax(x):\n    e = np.exp(x - x.max(keepdims=True, **SETTINGS))\n"
@@ -91,7 +97,7 @@ HABITS = [
     [runs_a_helper, mistypes],
     [reads_a_data_file, calls_the_reference],
     [keeps_settings, gets_softmax_half_right],
-    [writes_a_module],
+    [writes_a_module, moves_to_a_folder],
     [scratch("def softmax(x):\n    return x"), scratch("def softmax(x:\n    return x")],
     [scratch("%%writefile old.py\ndef predict(network, x):\n    return x", "predict"), scratch("len = 3")],
     [scratch("class Relu: ...\nrelu = Relu()", "relu"), scratch("def positive(x):\n    return x", "step_function")],

@@ -65,6 +65,22 @@ RIGHT = {
     "shown.ipynb": notebook(NUMPY, "def relu(x):\n    display(x)\n    return np.maximum(x, 0)"),
     "no_gpu.ipynb": notebook(NUMPY, "import cupy as np", RELU),
     "run.ipynb": notebook(NUMPY, "%run -i ./lib/limits.py", FLOOR),
+    "timeit_result.ipynb": notebook(NUMPY, "r = %timeit -o np.ones(3)\nfloor = 0 * r.best", FLOOR),
+    "time_result.ipynb": notebook(NUMPY, "floor, other = %time divmod(1, 2)", FLOOR),
+    "shell_result.ipynb": notebook(NUMPY, "if np:\n    files = !ls\n    !./setup.sh\n    np?\n    floor = 0", FLOOR),
+    "aimport.ipynb": notebook(NUMPY, "%cd lib\n%aimport limits\nfloor = limits.floor", FLOOR),
+    "run_variable.ipynb": notebook(NUMPY, "f = 'lib/limits.py'\n%run $f", FLOOR),
+    "run_elsewhere.ipynb": notebook(NUMPY, "cd lib", "%run limits", FLOOR),
+    "last_output.ipynb": notebook(NUMPY, "1 - 1", "print(5)", "5;", "floor = _", FLOOR),
+    "reset.ipynb": notebook("abs = 5", "%reset -f", "def relu(x):\n    return (x + abs(x)) / 2"),
+    "chdir.ipynb": notebook(NUMPY, "import os\nos.chdir('lib')", "from limits import floor", FLOOR),
+    "cd_to_data.ipynb": notebook(NUMPY, "%cd lib", FLOOR.replace("floor", "int(open('limits.py').read()[-1])")),
+    "env.ipynb": notebook(NUMPY, "import os\nlow = 0\n%env LOW={low}", FLOOR.replace("floor", "int(os.getenv('LOW'))")),
+    "copied.ipynb": notebook(NUMPY, "!mkdir -p a\n!cp lib/*.py a\n!mv a/limits.py b.py", "from b import floor", FLOOR),
+    "no_such_program.py": f"{NUMPY}import subprocess\ntry:\n    subprocess.run(['no-such-program'])\n"
+    f"except FileNotFoundError:\n    floor = 0\n{FLOOR}",
+    "line_never_ran.ipynb": notebook(NUMPY, "floor = 0", "print(undefined)\nfloor = 1", FLOOR),
+    "cell_never_ran.ipynb": notebook(NUMPY, "floor = 0", "floor = 1\nprint(", FLOOR),
     "written.ipynb": notebook(NUMPY, "%%writefile mine.py\nfloor = 0", "from mine import floor", FLOOR),
     "written_answer.ipynb": notebook(f"%%writefile mine.py\n{NUMPY}{RELU}"),
     "timed.ipynb": notebook(NUMPY, RELU, f"%%timeit\n{WRONG}", f"%%writefile old.py\n{WRONG}"),
@@ -73,6 +89,11 @@ RIGHT = {
 
 # The file, and the cause that is named.
 FAILING = {
+    "unzipped.ipynb": (notebook(NUMPY, "!unzip a.zip\n!ls", "from zipped import floor", FLOOR), "line-left-out"),
+    "echoed.ipynb": (notebook(NUMPY, "out = !echo 0", "floor = int(out[0])", FLOOR), "line-left-out"),
+    "stored.ipynb": (notebook(NUMPY, "%store -r floor", FLOOR), "line-left-out"),
+    "other_package.ipynb": (notebook(NUMPY, "!pip install x", "from y import floor", FLOOR), "import-not-found"),
+    "not_as_in_c.py": ("def relu(x):\n    keep = !(x < 0)\n    return x * keep\n", "syntax-error"),
     "reused.py": (f"{NUMPY}floor = 0\n{FLOOR}floor = 5\n", "script-variable"),
     "builtin_reused.py": ("def relu(x):\n    return (x + abs(x)) / 2\nabs = 3\n", "not-a-function"),
     "conflict_inside.py": (
@@ -125,6 +146,10 @@ def test_right_answers_pass(checked):
 def test_the_others_fail_with_their_cause(checked):
     for name, (_, cause) in FAILING.items():
         check.equal([found[0] for found in causes(checked, name)], [cause], f"{name}: {causes(checked, name)}")
+
+
+def test_a_line_that_was_left_out_is_named(checked):
+    assert "unzipped.ipynb, cell 2, line 1:  !unzip a.zip" in causes(checked, "unzipped.ipynb")[0][1]
 
 
 def test_two_definitions_of_one_name(checked):

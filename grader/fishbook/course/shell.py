@@ -154,6 +154,7 @@ def get_ready(setup: dict[str, Any]) -> Callable[[Any], Any]:
         if request["is_first"]:
             sys.stdout, sys.stderr = streams
             sys.path.insert(0, "")
+            shell.starting_dir = os.getcwd()
         return shell.run(request["code"], request["seconds"])
 
     return answer

@@ -9,6 +9,7 @@ from fishbook.engine.judge import remarks
 from fishbook.engine.judge.verdict import Attempt, judged, passes
 from fishbook.engine.load import finding
 from fishbook.engine.load.files import CodeFiles
+from fishbook.engine.load.script import may_depend_on_errors
 from fishbook.engine.load.source import Definition
 from fishbook.engine.results import CheckResult, Result
 from fishbook.engine.run.request import Home, Request
@@ -96,6 +97,8 @@ class Checker:
             for own in stood_in:
                 yield request._replace(given=[other for other in request.given if other is not own])
         source = definition.source
+        if source.is_notebook and not first.timed_out and may_depend_on_errors(source, definition.name):
+            yield request._replace(as_kernel=True)
         if source.is_notebook and not source.course_chapter_id:  # a reader may try it out, then reuse its names
             start = source.through_cell(definition.statement.cell.number or 0)
             if len(start.statements) < len(source.statements) and finding.is_reused(start, source, definition):

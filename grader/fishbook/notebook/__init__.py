@@ -3,8 +3,9 @@
 import io
 import os
 import sys
-from contextlib import redirect_stderr
+from contextlib import chdir, nullcontext, redirect_stderr
 from pathlib import Path
+from typing import Any
 
 from fishbook.authoring import FishbookError, Item, say
 from fishbook.engine import Checker, CodeFiles, Result, Source, Work, running_notebook, skip_breakpoints
@@ -21,13 +22,17 @@ def check(name: str, points: float | None = None) -> Score | None:
     exercise = installed_catalog().find(name)
     points = exercise.points if points is None else points
     nbgrader_step = os.environ.get("NBGRADER_EXECUTION")
-    saved = []
-    if nbgrader_step:
-        saved = sorted(Path.cwd().glob("*.ipynb"))  # as for any grader, what stands further down counts if it helps
-        skip_breakpoints()
-    # If copies lie side by side, any of them may be the one that is running. Success must then hold for each.
-    sources = running_notebook(NAME, exercise.chapter, _cells_run(), saved)
-    result = min((_result(source, exercise) for source in sources), key=lambda result: result.share)
+    shell, saved = _shell(), []
+    # The cells are run again, and with them any `%cd`, so they have to start where they did.
+    with chdir(shell.starting_dir) if os.path.isdir(shell.starting_dir) else nullcontext():
+        if nbgrader_step:
+            saved = sorted(Path.cwd().glob("*.ipynb"))  # as for any grader, what stands further down counts if it helps
+            skip_breakpoints()
+        # Even the cells that failed: their mistakes are the ones to explain.
+        cells_run = [(number, text) for _, number, text in shell.history_manager.get_range()]
+        # If copies lie side by side, any of them may be the one that is running. Success must then hold for each.
+        sources = running_notebook(NAME, exercise.chapter, cells_run, saved)
+        result = min((_result(source, exercise) for source in sources), key=lambda result: result.share)
     if result.status == "missing" and not nbgrader_step:
         result.notes.append("A check sees only the cells that you have run. Run the cell with your answer first.")
     passed = result.status == "passed"
@@ -43,10 +48,9 @@ def _result(source: Source, exercise: Item) -> Result:
         return Work(Checker(code_files), [NAME], [exercise.chapter]).result(exercise)
 
 
-def _cells_run() -> list[tuple[int, str]]:
-    """All that this kernel was given, even the cells that failed: their mistakes are the ones to explain."""
+def _shell() -> Any:
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
     if shell is None:
         wording = "check() works in a notebook. In a terminal, run: {command}"
         raise FishbookError(say(wording, command=command("check FILE")))
-    return [(number, text) for _, number, text in shell.history_manager.get_range()]
+    return shell

@@ -7,6 +7,7 @@ STOPS = {
     "endless-loop": "The code ran out of time in {ids}.",
     "too-slow": "The code ran out of time in {ids}.",
     "out-of-memory": "The code ran out of memory in {ids}.",
+    "line-left-out": "A line that checks leave out, such as a shell command, may be why the code fails in {ids}.",
 }
 AFTER_A_STOP = "The checks could not finish, so read that code, and give what it deserves."
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from fishbook.authoring import Cause, Exercise, say
 from fishbook.engine.diagnose.crash_site import CrashSite
 from fishbook.engine.diagnose.error_texts import in_plain_words
+from fishbook.engine.diagnose.left_out import explain_left_out
 from fishbook.engine.diagnose.names import explain_name
 from fishbook.engine.diagnose.signatures import explain_call
 from fishbook.engine.diagnose.syntax import explain_syntax
@@ -131,6 +132,7 @@ def _accident(site: CrashSite) -> Cause | None:
 # The causes that are certain, in the order that they are looked for. The second list needs a frame of the learner's.
 ANYWHERE = [explain_syntax, explain_call, _no_answer]
 IN_THEIR_CODE = [
+    explain_left_out,
     _script_variable,
     _endless_recursion,
     _out_of_time,

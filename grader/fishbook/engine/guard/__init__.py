@@ -13,7 +13,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from fishbook.engine.guard import callers, file_calls, other_calls, packages, wall
+from fishbook.engine.guard import callers, file_calls, logs, other_calls, packages, wall
 from fishbook.engine.guard.overlay import Overlay
 from fishbook.engine.guard.patches import Patches, Real
 from fishbook.engine.guard.refusal import FILES
@@ -40,6 +40,7 @@ def guard(folder: Path, *own_builtins: dict[str, Any]) -> Iterator[Overlay]:
         patches.apply(vars(builtins), {"__import__": _import})
         patches.apply(vars(importlib), {"import_module": _import})
         other_calls.follow_later_calls(patches)
+        logs.set_logs_aside(patches)
         _patch_modules(patches)
         with callers.working_in(overlay):
             yield overlay

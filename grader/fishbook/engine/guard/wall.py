@@ -3,7 +3,9 @@
 Python announces such actions to audit hooks before it takes them, by whatever name or library they were reached.
 """
 
+import errno
 import os
+import shutil
 import sys
 from functools import cache
 from typing import Any
@@ -51,6 +53,9 @@ def _hear(event: str, arguments: tuple[Any, ...]) -> None:
         return
     if (overlay := callers.overlay_of_caller()) is None:
         return
+    if event == "subprocess.Popen" and arguments[0] and not shutil.which(arguments[0]):
+        # Code that asks whether a program is installed gets Python's answer.
+        raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), arguments[0]) from overlay.refuse(PROGRAMS)
     if event in ACTIONS:
         raise overlay.refuse(ACTIONS[event])
     if event in CHANGES and not _stays_inside(overlay, event, arguments):

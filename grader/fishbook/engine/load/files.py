@@ -61,6 +61,9 @@ class CodeFiles:
                 self.add(Source(path, reading.Document([]), problem))
         return self._sources[path]
 
+    def holds(self, path: PurePath, data: bytes) -> bool:
+        return self._is_file(path) and self._contents(path) == data
+
     def chapter_of(self, path: PurePath) -> Chapter | None:
         """The chapter of a file or notebook of the kit's, also under a name such as `ch03_network (1).py`."""
         if named := [chapter for chapter in self.catalog.chapters if path.name.startswith(chapter.module_name)]:

@@ -2,15 +2,18 @@
 
 import builtins
 import importlib.util
+import os
 import sys
 from collections.abc import Sequence
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from types import ModuleType, SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from fishbook.engine.load import magics
 from fishbook.engine.load.files import ALWAYS_INSTALLED
+from fishbook.engine.load.shell import Shell
 from fishbook.engine.load.source import Source
 from fishbook.engine.load.units import BY_PATH
 
@@ -37,6 +40,14 @@ def _print(*values: Any, **options: Any) -> None:
         print(*values, **options)
 
 
+def _input(prompt: object = "") -> str:
+    """A kernel puts an `input` of its own among the builtins, which does not read from sys.stdin."""
+    _print(prompt, end="")
+    if not (line := sys.stdin.readline()):
+        raise EOFError
+    return line.removesuffix("\n")
+
+
 def _display(*values: Any, **_: Any) -> None:
     for value in values:
         _print(value)
@@ -50,10 +61,10 @@ def _as_it_is(first: Any = None, *_: Any, **__: Any) -> Any:
     return _as_it_is if first is None or isinstance(first, str) else first
 
 
-SHELL = SimpleNamespace(run_line_magic=_nothing, run_cell_magic=_nothing, magic=_nothing, system=_nothing)
+SHELL = Shell()
 BUILTINS = {name: value for name, value in vars(builtins).items() if name not in ("display", "get_ipython")}
-BUILTINS |= {"print": _print, "exit": sys.exit, "quit": sys.exit}
-NOTEBOOK_BUILTINS = BUILTINS | {"display": _display, "get_ipython": lambda: SHELL}
+BUILTINS |= {"print": _print, "exit": sys.exit, "quit": sys.exit, "input": _input, magics.SHELL: SHELL}
+NOTEBOOK_BUILTINS = BUILTINS | {"display": _display, "get_ipython": lambda: SHELL, "_": ""}
 
 # A progress bar, a compiler or a formula on show changes no result, so it need not be installed.
 ORNAMENTS = {
@@ -78,6 +89,8 @@ def load(program: "Program", importer: Source, name: str, members: Sequence[str]
         if not code_files.has_module(path):
             raise _not_found(name)
         return Own(program, path, code_files.module_source(path), members)
+    if source := _in_working_folder(program, importer, name):
+        return Own(program, source.path.with_suffix(""), source, members)
     if name.startswith(BY_PATH) or ".".join(wanted) in importer.written:
         if not (source := code_files.named_source(importer, name)):
             raise _not_found(name.removeprefix(BY_PATH))
@@ -100,6 +113,15 @@ def load(program: "Program", importer: Source, name: str, members: Sequence[str]
 
 def _not_found(name: str) -> ModuleNotFoundError:
     return ModuleNotFoundError(f"No module named {name!r}", name=name)
+
+
+def _in_working_folder(program: "Program", importer: Source, name: str) -> Source | None:
+    """A notebook's modules come from wherever it has moved to, and it may have copied or written them there."""
+    is_module = name.isidentifier() and name not in ALWAYS_INSTALLED and name not in importer.written
+    if not (program.full_run and importer.is_notebook and (is_module or name.startswith(BY_PATH))):
+        return None
+    file = name if name.endswith((".py", ".ipynb")) else f"{name}.py"
+    return program.file_as_seen(Path(file), importer) if os.path.isfile(file) else None
 
 
 def _own_folder(program: "Program", importer: Source, name: str) -> PurePath | None:

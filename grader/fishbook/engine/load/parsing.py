@@ -6,15 +6,14 @@ import warnings
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from fishbook.engine.load.magics import as_python
 from fishbook.engine.load.reading import Unreadable
 
 MOST_ERRORS = 200
 MOST_TRIES = 50  # at closing an open string or bracket
 
 MERGE_CONFLICT = "this is an unfinished merge conflict"
-RUN = "__run__"  # the function that a `%run` line becomes
 
-MAGIC = re.compile(r"([ \t]*)((?:%{1,2}|!)[A-Za-z]\w*) *(.*)")
 PROMPT = re.compile(r"^(?:>>>|\.\.\.|In \[\d*\]:| +\.\.\.:)(?: |$)", re.MULTILINE)
 CONFLICT_MARKER = re.compile(r"^([<=>|])\1{6}(?: .*)?$", re.MULTILINE)
 STARTS_STATEMENT = re.compile(r"(?![\s#＃)\]}]|(?:else|elif|except|finally)\b).")
@@ -33,13 +32,13 @@ class Broken(NamedTuple):
         return self.lineno + self.text.rstrip().count("\n")
 
 
-def parse(text: str) -> list[ast.stmt | Broken]:
+def parse(text: str, in_notebook: bool = False) -> list[ast.stmt | Broken]:
     with warnings.catch_warnings(action="ignore"):  # such as "\d" in a string, which is not our business
         whole = _attempt(text, magics=0)
         if isinstance(whole, list):
             return list(whole)
         text = PROMPT.sub("", text)  # typed in as the book prints it
-        nodes = _parse_in_pieces(CONFLICT_MARKER.sub("", text))
+        nodes = _parse_in_pieces(CONFLICT_MARKER.sub("", text), in_notebook)
     return _with_conflicts(nodes, text.split("\n"))
 
 
@@ -69,12 +68,12 @@ def _with_conflicts(nodes: list[ast.stmt | Broken], lines: list[str]) -> list[as
     return sorted(found + [conflict(marker, marker, marker) for marker in unreported], key=lambda node: node.lineno)
 
 
-def _parse_in_pieces(text: str) -> list[ast.stmt | Broken]:
+def _parse_in_pieces(text: str, in_notebook: bool) -> list[ast.stmt | Broken]:
     linenos, pieces = zip(*_cut(text), strict=True)
     found: list[ast.stmt | Broken] = []
     start = errors = 0
     while start < len(pieces):
-        parsed, length = _shortest_whole(pieces, start)
+        parsed, length = _shortest_whole(pieces, start, in_notebook)
         above = linenos[start] - 1
         if isinstance(parsed, list):
             found += [ast.increment_lineno(node, above) for node in parsed]
@@ -111,9 +110,9 @@ def _cut(text: str) -> list[tuple[int, str]]:
     return [(lineno, "".join(lines)) for lineno, lines in pieces if lines]
 
 
-def _shortest_whole(pieces: Sequence[str], start: int) -> tuple[list[ast.stmt] | SyntaxError, int]:
+def _shortest_whole(pieces: Sequence[str], start: int, in_notebook: bool) -> tuple[list[ast.stmt] | SyntaxError, int]:
     """Parse one piece, with as many more as an open string or bracket needs. Also say how many were used."""
-    first = latest = _attempt(pieces[start])
+    first = latest = _attempt(pieces[start], in_notebook)
     tries = 0
     for last in range(start + 1, len(pieces)):
         if not isinstance(latest, SyntaxError) or tries == MOST_TRIES:
@@ -125,7 +124,7 @@ def _shortest_whole(pieces: Sequence[str], start: int) -> tuple[list[ast.stmt] |
             break
         if "EOF" in latest.msg or _may_close(pieces[last], in_string):
             tries += 1
-            if isinstance(latest := _attempt("".join(pieces[start : last + 1])), list):
+            if isinstance(latest := _attempt("".join(pieces[start : last + 1]), in_notebook), list):
                 return latest, last + 1 - start
     return first, 1
 
@@ -136,29 +135,18 @@ def _may_close(piece: str, in_string: bool) -> bool:
     return sum(map(piece.count, ")]}")) > sum(map(piece.count, "([{"))
 
 
-def _attempt(text: str, magics: int = 20) -> list[ast.stmt] | SyntaxError:
+def _attempt(text: str, in_notebook: bool = False, magics: int = 20) -> list[ast.stmt] | SyntaxError:
     """A line is taken for one of IPython's magics only if Python stumbles on it: `% n` may continue a formula."""
     try:
         return ast.parse(text).body
     except SyntaxError as error:
         lines, at = text.split("\n"), (error.lineno or 1) - 1
-        if magics and (magic := MAGIC.match("".join(lines[at : at + 1]))):
-            lines[at] = magic[1] + _as_python(magic[2], magic[3])
-            return _attempt("\n".join(lines), magics - 1)
+        if magics and (python := as_python("".join(lines[at : at + 1]), in_notebook)):
+            lines[at] = python
+            return _attempt("\n".join(lines), in_notebook, magics - 1)
         return error
     except (ValueError, RecursionError, MemoryError) as error:
         return SyntaxError(str(error) or "too deeply nested", (None, 1, 1, ""))
-
-
-def _as_python(magic: str, arguments: str) -> str:
-    """What a magic does to the notebook's names."""
-    if magic in ("%time", "%prun") and arguments and not arguments.startswith("-"):
-        return arguments
-    if magic == "%pylab":
-        return "import numpy as np; from numpy import *"
-    if magic == "%run" and (file := re.search(r"""(?:^|\s)(?:"([^"]+)"|'([^']+)'|([^-\s]\S*))""", arguments)):
-        return f"{RUN}({file[1] or file[2] or file[3]!r})"
-    return "pass"
 
 
 def _moved_down(error: SyntaxError, lines: int) -> SyntaxError:

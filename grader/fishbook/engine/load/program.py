@@ -1,8 +1,10 @@
 """The learner's files as one exercise sees them, and who stands in for whom."""
 
 import functools
+import os
 import sys
 from collections.abc import Collection, Mapping
+from pathlib import Path, PurePath
 from typing import Any, NoReturn
 
 from fishbook.authoring import Exercise, Item
@@ -49,6 +51,7 @@ class Program:
         self._meddling: Meddling | None = None
         self._modules: dict[Source, Module] = {}
         self._copies: dict[Exercise, Any] = {}
+        self._files_seen: dict[tuple[PurePath, bytes], Source] = {}
         self._first_path = set(sys.path)
 
     def module(self, source: Source) -> Module:
@@ -73,7 +76,18 @@ class Program:
 
     @property
     def added_folders(self) -> list[str]:
-        return [str(folder) for folder in sys.path if folder not in self._first_path] if self.full_run else []
+        if not self.full_run:
+            return []
+        return [*(str(folder) for folder in sys.path if folder not in self._first_path), os.getcwd()]
+
+    def file_as_seen(self, name: Path, importer: Source) -> Source:
+        """A file of code by the name that the running code has for it, with the changes that this code has made."""
+        here, data = importer.path.parent, name.read_bytes()
+        path = PurePath(os.path.normpath(here / os.path.relpath(os.path.abspath(name), self.code_files.folder / here)))
+        if (path, data) not in self._files_seen:
+            is_original = self.code_files.holds(path, data)
+            self._files_seen[path, data] = self.code_files.source(path) if is_original else Source.of(path, data)
+        return self._files_seen[path, data]
 
     def may_import(self, package: str) -> bool:
         return self.full_run is None or self.full_run.may_import(package)

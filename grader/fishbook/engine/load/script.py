@@ -11,6 +11,8 @@ from fishbook.basics.errors import FishbookError
 from fishbook.engine.load import imports
 from fishbook.engine.load.clock import OutOfTime
 from fishbook.engine.load.namespace import Module
+from fishbook.engine.load.parsing import Broken
+from fishbook.engine.load.reading import Cell
 from fishbook.engine.load.relevance import Relevance
 from fishbook.engine.load.source import Source
 from fishbook.engine.load.statement import Statement
@@ -35,6 +37,7 @@ class FullRun:
         self.sources = sources
         self.relevance = Relevance(sources, [name for _, name in program.homes.values()])
         self.was_cut_short = False  # a statement stopped half way. The next run leaves it out, and is the one to use
+        self.as_kernel = False  # an error ends its cell, and a cell with a syntax error does not start
         self._patience = PATIENT_SECONDS
         self._matters = True  # of the statement that is running
 
@@ -49,8 +52,14 @@ class FullRun:
         module.is_running = True
         try:
             main = [index for index, statement in enumerate(source.statements) if statement.role is Role.MAIN]
+            as_kernel = self.as_kernel and source.is_notebook
+            ended = {s.cell for s in source.statements if as_kernel and isinstance(s.node, Broken) and not s.defines}
             for index in main:
-                self._run_statement(module, index, self.relevance.matters(source, source.statements[index]))
+                statement = source.statements[index]
+                if statement.cell not in ended:
+                    has_failed = self._run_statement(module, index, self.relevance.matters(source, statement))
+                    if has_failed and as_kernel:
+                        ended.add(statement.cell)
             self._run_for_missing_names(module)
             for name in source.definitions:
                 self._stand_in(module, name)
@@ -81,8 +90,9 @@ class FullRun:
             del names[name]  # as after `sum = 0`
         names.update(before)
 
-    def _run_statement(self, module: Module, index: int, matters: bool) -> None:
-        statement, names = module.source.statements[index], module.names
+    def _run_statement(self, module: Module, index: int, matters: bool) -> bool:
+        """True if it has an error that Python would raise too."""
+        statement, names, has_failed = module.source.statements[index], module.names, False
         self._matters = matters or statement.may_write_a_needed_file
         seconds = self._patience if self._matters else BRIEF_SECONDS
         earlier = {name: names[name] for name in statement.sets if name in names}
@@ -91,6 +101,7 @@ class FullRun:
         except BaseException as error:
             if is_stop(error):
                 raise
+            has_failed = isinstance(error, Exception) and not isinstance(error, TooSlow | ImportError)
             if isinstance(error, TooSlow) and seconds == PATIENT_SECONDS:
                 self._patience = BRIEF_SECONDS  # one long wait is enough
             if isinstance(error, FileNotFoundError) and matters:
@@ -107,6 +118,7 @@ class FullRun:
                     module.defined[index] = names.get(name)
         for name in statement.defines:
             self._stand_in(module, name)
+        return has_failed
 
     def _wait_for_those_cut_short(self, statements: list[Statement]) -> None:
         for statement in statements:
@@ -129,6 +141,20 @@ class FullRun:
     def _stand_in(self, module: Module, name: str) -> None:
         if reference := self.program.stand_in(module.source, name):
             module.names[name] = reference
+
+
+def may_depend_on_errors(source: Source, name: str) -> bool:
+    """Could an error in a cell of this notebook keep a line from running that changes what `name` does?"""
+    risky: set[Cell] = {statement.cell for statement in source.statements if isinstance(statement.node, Broken)}
+    at_risk = []
+    for statement in source.statements:
+        is_first_value = statement.is_quiet and all(len(source.setters[name]) == 1 for name in statement.sets)
+        if statement.cell in risky and not is_first_value:
+            at_risk.append(statement)
+        if not statement.is_quiet or statement.inputs:
+            risky.add(statement.cell)
+    relevance = Relevance([source], [name]) if at_risk else None
+    return any(relevance and relevance.matters(source, statement) for statement in at_risk)
 
 
 def is_stop(error: BaseException) -> bool:

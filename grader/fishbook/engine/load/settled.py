@@ -10,9 +10,12 @@ import ast
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from fishbook.engine.load.magics import SHELL
+
 # Python's ways of reaching a file's names without spelling them out.
 REFLECTION = {"globals", "locals", "vars", "eval", "exec", "setattr", "delattr"}
 REFLECTIVE_ATTRIBUTES = {"__dict__", "__globals__", "f_globals", "modules", "user_ns"}
+REFLECTIVE_ATTRIBUTES |= {"chdir"}  # it changes what every import and every file name means
 
 METHOD_KINDS = {"staticmethod", "classmethod", "property"}
 PLAIN_EXPRESSIONS = (ast.Constant, ast.Attribute, ast.Subscript, ast.Tuple, ast.UnaryOp, ast.BinOp)
@@ -92,7 +95,7 @@ def meddling_in(nodes: Iterable[ast.AST]) -> Meddling:
                 only_used.add(owner)
             case ast.Attribute(owner, name, context):
                 only_used.add(owner)
-                found.is_reflective |= name in REFLECTIVE_ATTRIBUTES
+                found.is_reflective |= name in REFLECTIVE_ATTRIBUTES or root_of(owner) == SHELL
                 if not isinstance(context, ast.Load):
                     found.assigned |= {name, root_of(owner), getattr(owner, "attr", "")}
                     found.sets_attributes = True

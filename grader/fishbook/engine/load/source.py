@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from fishbook.basics.paths import shown
 from fishbook.basics.words import Place, Words
+from fishbook.engine.load.magics import cells_to_keep_output
 from fishbook.engine.load.reading import Cell, Document, Unreadable, read
 from fishbook.engine.load.settled import Meddling, root_of
 from fishbook.engine.load.statement import Statement
@@ -35,9 +36,10 @@ class Source:
         self._starts: dict[int, Source] = {}
         self._written_by = written_by
         statements = []
-        for filename, cell in self.cells.items():
+        keeping_output = cells_to_keep_output([cell.text for cell in self.cells.values()])
+        for index, (filename, cell) in enumerate(self.cells.items()):
             runs = written_by is not None or not cell.written_to
-            for node, role in units(cell.text, is_main=self.is_notebook and runs):
+            for node, role in units(cell.text, self.is_notebook and runs, index < keeping_output):
                 statements.append(Statement(node, cell, filename, role if runs else Role.SPARE))
         self._index(statements)
 

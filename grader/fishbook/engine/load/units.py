@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 from enum import Enum, auto
 
-from fishbook.engine.load import parsing
+from fishbook.engine.load import magics, parsing
 from fishbook.engine.load.parsing import Broken
 
 Node = ast.stmt | Broken
@@ -20,10 +20,18 @@ class Role(Enum):
     SPARE = auto()  # under `if __name__ == "__main__":`. It runs only for a name that nothing else sets
 
 
-def units(text: str, is_main: bool) -> Iterator[tuple[Node, Role]]:
-    """`is_main` is true of a notebook, whose `__name__` is "__main__"."""
-    for node in _keep_functions_whole(parsing.parse(text)):
+def units(text: str, is_main: bool, keeps_output: bool = False) -> Iterator[tuple[Node, Role]]:
+    """`is_main` is true of a notebook, whose `__name__` is "__main__". With `keeps_output`, the cell sets `_`."""
+    nodes = _keep_functions_whole(parsing.parse(text, in_notebook=is_main))
+    if keeps_output and nodes and isinstance(last := nodes[-1], ast.Expr) and _shows_a_value(text):
+        nodes[-1] = magics.keeping_output(last)
+    for node in nodes:
         yield from _units_of(node, Role.MAIN, is_main)
+
+
+def _shows_a_value(text: str) -> bool:
+    last_line = text.rstrip().rpartition("\n")[2]
+    return not (last_line.endswith(";") or last_line.startswith(("%run", "fishbook.")))
 
 
 def _units_of(node: Node, role: Role, is_main: bool) -> Iterator[tuple[Node, Role]]:
@@ -38,7 +46,7 @@ def _units_of(node: Node, role: Role, is_main: bool) -> Iterator[tuple[Node, Rol
             yield from ((ast.copy_location(ast.Import([name]), node), role) for name in names)
         case ast.ImportFrom(module, names, level):
             yield from ((ast.copy_location(ast.ImportFrom(module, [name], level), node), role) for name in names)
-        case ast.Expr(ast.Call(ast.Name(parsing.RUN), [ast.Constant(str(path))])):
+        case ast.Expr(ast.Call(ast.Name(magics.RUN), [ast.Constant(str(path))])):
             everything = ast.ImportFrom(BY_PATH + path, [ast.copy_location(ast.alias("*"), node)], 0)
             yield ast.copy_location(everything, node), role
         case ast.Expr(ast.Call(ast.Attribute(ast.Attribute(ast.Name("fishbook"), "notebook"), "check"))):

@@ -31,6 +31,7 @@ class Request(NamedTuple):
     full: bool = False
     for_notes: bool = False  # run the probes of its notes, not of its checks
     timed_out: bool = False  # an earlier try ran out of time, so this one gets little
+    as_kernel: bool = False  # an error in a notebook ends its cell
 
     @property
     def trials(self) -> Sequence[Check | Note]:

@@ -35,6 +35,8 @@ def run_here(code_files: CodeFiles, request: Request, watchdog: Watchdog = no_wa
     with reference_withheld(request.item) if isinstance(request.item, Exercise) else one_thread():
         with guarded(request.folder) as overlay, suppress(NeedsFullRun):
             program = _program(code_files, request, clock, in_full=False)
+            if request.as_kernel:
+                raise NeedsFullRun
             observations = _probe(program, request)
             if not (program.has_script and overlay.has_read_own_file):  # which the script may write anew
                 return observations
@@ -66,6 +68,8 @@ def run_in_full(code_files: CodeFiles, request: Request, clock: Clock | None = N
     with Surroundings().entered(seed=0):
         while True:
             program = _program(code_files, request, clock or Clock(), in_full=True)
+            if program.full_run:
+                program.full_run.as_kernel = request.as_kernel
             for source, _ in program.homes.values():
                 program.module(source)
             if program.full_run and not program.full_run.was_cut_short:

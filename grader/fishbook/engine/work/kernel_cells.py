@@ -7,6 +7,9 @@ from pathlib import Path, PurePath
 from fishbook.authoring import Chapter
 from fishbook.engine.load import reading
 from fishbook.engine.load.source import Source
+from fishbook.engine.load.statement import Statement
+
+_checked_before: dict[tuple[reading.Cell, int], Statement] = {}  # in this kernel, by their cell and position
 
 
 def running_notebook(
@@ -24,7 +27,19 @@ def running_notebook(
             if [cell.text.strip() for cell in document.cells[: len(start)]] == start:
                 found[tuple(cell.text for cell in document.cells)] = document
     documents = list(found.values()) or [reading.Document(so_far)]
-    return [Source(name, document._replace(chapter_id=chapter.id)) for document in documents]
+    sources = [Source(name, document._replace(chapter_id=chapter.id)) for document in documents]
+    for source in sources:
+        _keep_what_is_known(source)
+    return sources
+
+
+def _keep_what_is_known(source: Source) -> None:
+    """A statement that an earlier check had to stop is not waited for again."""
+    for index, statement in enumerate(source.statements):
+        if earlier := _checked_before.get((statement.cell, index)):
+            statement.too_slow_for = earlier.too_slow_for
+            statement.may_write_a_needed_file = earlier.may_write_a_needed_file
+        _checked_before[statement.cell, index] = statement
 
 
 def _as_run(saved: reading.Document) -> reading.Document:

@@ -1,0 +1,27 @@
+"""Keep checked code out of the logs that were open before it ran, as those of a notebook's own cells are."""
+
+import sys
+from typing import Any
+
+from fishbook.engine.guard import callers
+from fishbook.engine.guard.patches import Patches, Real
+
+
+def set_logs_aside(patches: Patches) -> None:
+    if not (logging := sys.modules.get("logging")):
+        return
+    earlier = set()
+    for logger in (logging.root, *logging.root.manager.loggerDict.values()):
+        if isinstance(logger, logging.Logger):
+            earlier.update(logger.handlers)
+            patches.replace(logger, "handlers", logger.handlers.copy())
+    patches.undo.callback(logging.root.setLevel, logging.root.level)
+
+    def sparing_earlier(real: Real) -> Real:
+        def method(handler: Any, *arguments: Any) -> Any:
+            return None if handler in earlier and callers.overlay_of_caller() else real(handler, *arguments)
+
+        return method
+
+    patches.replace(logging.Handler, "handle", sparing_earlier(logging.Handler.handle))
+    patches.replace(logging.FileHandler, "close", sparing_earlier(logging.FileHandler.close))
