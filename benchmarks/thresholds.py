@@ -30,7 +30,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser()
     parser.add_argument("--full", action="store_true")
     parser.add_argument("--seeds", type=int, default=50)
-    parser.add_argument("--chapters")
+    parser.add_argument("--chapters", default="4-7", help="those that train")
     options = parser.parse_args()
     items = [item for item in items_of(CATALOG.select(options.chapters)) if isinstance(item, EndToEnd)]
     with ProcessPoolExecutor() as pool:

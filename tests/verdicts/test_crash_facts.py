@@ -90,3 +90,9 @@ def test_neither_a_crash_in_a_run_nor_a_right_answer_imports_the_diagnosis(tmp_p
         print(checker.check(relu, found["relu"]).status, seen[0].crash.kind, "fishbook.engine.diagnose" in sys.modules)
     """
     assert run("-c", script, cwd=tmp_path).stdout.split() == ["passed", "NameError", "False"]
+
+
+@pytest.mark.parametrize(("text", "shown"), [("one", "one"), ("one\ntwo", "one ...")])
+def test_an_error_that_is_cut_says_so(text, shown):
+    result = checked(f"raise ValueError({text!r})", through=lambda reply: reply)
+    assert f"ValueError: {shown}" in map(str, result.checks[0].cause.details)

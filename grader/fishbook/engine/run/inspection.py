@@ -25,6 +25,7 @@ from fishbook.engine.run.surroundings import AskedForInput
 ACCIDENTS = (OutOfTime, RecursionError, MemoryError, SystemExit, AskedForInput, TooSlow, Borrowed)
 UNFINISHED = (Unbound, ImportError, NotImplementedError, UnboundLocalError)
 KINDS = (*ACCIDENTS, *UNFINISHED, CannotCall, SyntaxError, NameError, AttributeError, KeyError, TypeError)
+MORE = " ..."  # after an error's text that was cut
 OUTER_FRAMES = 10  # of a deep recursion, these and the innermost are kept
 
 
@@ -68,7 +69,8 @@ def parameters_of(function: Any) -> list[str]:
 
 def _first_line(error: BaseException) -> str:
     said = "".join(traceback.format_exception_only(error)).partition(": ")[2]
-    return said.partition("\n")[0].strip()[:LONGEST_TEXT]
+    line = said.partition("\n")[0].strip()[: LONGEST_TEXT - len(MORE)]
+    return line + MORE if line and line != said.strip() else line
 
 
 def _frame(frame: FrameType, line: int) -> Frame:
