@@ -124,6 +124,7 @@ class Item:
         self.name = name
         self.points = points
         self.checks: list[Check] = []
+        self._position = len(chapter.items)  # kept, since an assignment may leave this item out of its chapter
 
     def __repr__(self) -> str:
         return self.id
@@ -135,7 +136,7 @@ class Item:
     @cached_property
     def order(self) -> tuple[int, int]:
         """Its place in its pack."""
-        return self.chapter.number, self.chapter.items.index(self)
+        return self.chapter.number, self._position
 
     @property
     def names(self) -> tuple[str, ...]:
