@@ -11,6 +11,7 @@ import mmap
 import os
 import stat
 import struct
+import tempfile
 import termios
 
 from pyseccomp import ALLOW, EQ, ERRNO, MASKED_EQ, NE, Arch, Arg, SyscallFilter, resolve_syscall
@@ -45,7 +46,7 @@ class Compiled:
     """A filter that libseccomp has compiled once, so that no child spends time on that."""
 
     def __init__(self, calls: SyscallFilter) -> None:
-        with open(os.memfd_create("filter"), "r+b", buffering=0) as file:
+        with tempfile.TemporaryFile(buffering=0) as file:  # conda's Python has no os.memfd_create
             calls.export_bpf(file)
             file.seek(0)
             program = file.read()

@@ -230,7 +230,7 @@ def redirect_globber(patches: Patches, glob: ModuleType) -> None:
     globber = getattr(glob, "_StringGlobber", None) or getattr(glob, "_Globber", None)
     for name, stand_in in {"scandir": _scan_folder, "lstat": read, "lexists": read}.items():
         kept = inspect.getattr_static(globber, name, None)
-        if isinstance(kept, staticmethod):
+        if isinstance(kept, staticmethod) and inspect.isbuiltin(kept.__func__):  # or it calls those of os itself
             patches.undo.callback(setattr, globber, name, kept)
             setattr(globber, name, staticmethod(switch(kept.__func__, stand_in)))
 
