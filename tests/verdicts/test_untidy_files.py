@@ -81,6 +81,8 @@ RIGHT = {
     f"except FileNotFoundError:\n    floor = 0\n{FLOOR}",
     "line_never_ran.ipynb": notebook(NUMPY, "floor = 0", "print(undefined)\nfloor = 1", FLOOR),
     "cell_never_ran.ipynb": notebook(NUMPY, "floor = 0", "floor = 1\nprint(", FLOOR),
+    "long_command.ipynb": notebook(NUMPY, "if np:\n    !echo a \\\n  --b c\n    floor = 0", FLOOR),
+    "written_data.ipynb": notebook(NUMPY, "%%writefile z.txt\n0", "%cd lib\n%cd -\nfloor = np.loadtxt('z.txt')", FLOOR),
     "written.ipynb": notebook(NUMPY, "%%writefile mine.py\nfloor = 0", "from mine import floor", FLOOR),
     "written_answer.ipynb": notebook(f"%%writefile mine.py\n{NUMPY}{RELU}"),
     "timed.ipynb": notebook(NUMPY, RELU, f"%%timeit\n{WRONG}", f"%%writefile old.py\n{WRONG}"),

@@ -10,7 +10,7 @@ from fishbook.engine.load import magics
 
 REACHES_OUT = re.compile(
     r"[^#]*\b(os\.(system|popen)|subprocess\.\w+|urlretrieve|urlopen|requests\.get|get_ipython\(\)\.\w+)\("
-    r"|# %%(bash|sh|script|writefile|file)\b"  # all that reading.py keeps of such a cell
+    r"|# %%(bash|sh|script)\b"  # all that reading.py keeps of such a cell
 )
 BRINGS_BY_NAME = re.compile(r"\W*(pip3?|conda|apt|store|load)\b")
 ONLY_SHOWS = re.compile(r"(ls|dir|pwd|cat|head|tail|echo|nvidia-smi|which|python3? (-V|--version))\b[^>]*$")

@@ -66,7 +66,7 @@ def _statement(name: str, arguments: str) -> str:
             return f"{SHELL}.run({arguments!r})"
         case "%run" if file := file_to_run(arguments):
             return f"{RUN}({file!r})"
-        case "%cd" | "%pushd" | "%env" | "%set_env" | "%reset":
+        case "%cd" | "%pushd" | "%popd" | "%env" | "%set_env" | "%reset":
             return f"{SHELL}.{name[1:]}({arguments!r})"
     return "pass"
 

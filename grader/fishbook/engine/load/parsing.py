@@ -141,8 +141,12 @@ def _attempt(text: str, in_notebook: bool = False, magics: int = 20) -> list[ast
         return ast.parse(text).body
     except SyntaxError as error:
         lines, at = text.split("\n"), (error.lineno or 1) - 1
-        if magics and (python := as_python("".join(lines[at : at + 1]), in_notebook)):
-            lines[at] = python
+        end = at + 1
+        while end < len(lines) and lines[end - 1].endswith("\\"):
+            end += 1
+        line = " ".join(part.removesuffix("\\") for part in lines[at:end])
+        if magics and (python := as_python(line, in_notebook)):
+            lines[at:end] = [python + "\n" * (end - at - 1)]
             return _attempt("\n".join(lines), in_notebook, magics - 1)
         return error
     except (ValueError, RecursionError, MemoryError) as error:

@@ -8,6 +8,7 @@ import tokenize
 from typing import Any, NamedTuple
 
 from fishbook.basics.words import Message, Value, say
+from fishbook.engine.load.magics import SHELL
 
 MEGABYTE = 2**20
 CODE_LIMIT = 1 * MEGABYTE
@@ -117,4 +118,7 @@ def notebook_cell(number: int, text: str) -> Cell:
         return Cell(number, text)
     if magic[1] in WRITE_THEIR_CELL and (file_name := "".join(magic[2].split()[-1:]).strip("\"'")).endswith(".py"):
         return Cell(number, text, written_to=file_name)
+    if magic[1] in WRITE_THEIR_CELL:
+        contents = text[magic.end() + 1 :].removesuffix("\n") + "\n"
+        return Cell(number, f"{SHELL}.writefile({magic[2].strip()!r}, {contents!r})")
     return Cell(number, f"# {magic[0].strip()}")

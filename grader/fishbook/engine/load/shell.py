@@ -15,6 +15,7 @@ from fishbook.engine.guard.refusal import PROGRAMS, Refused
 from fishbook.engine.load.magics import FILE_COMMAND, file_to_run
 from fishbook.engine.load.units import BY_PATH
 
+PREVIOUS = "FISHBOOK_PREVIOUS_FOLDER"  # in the environment, which the guard puts back after each run
 VARIABLE = re.compile(r"\$?\{([^{}]+)\}|\$([\w.]*\w)")
 
 
@@ -22,9 +23,19 @@ class Shell:
     def cd(self, arguments: str) -> None:
         folder = re.sub(r"^-q +", "", _expanded(arguments)).strip("\"'").replace("\\ ", " ")
         with suppress(OSError):  # IPython only prints the error
-            os.chdir(os.path.expanduser(folder))
+            before = os.getcwd()
+            os.chdir(os.environ.get(PREVIOUS, before) if folder == "-" else os.path.expanduser(folder))
+            os.environ[PREVIOUS] = before
 
     pushd = cd
+
+    def popd(self, _arguments: str) -> None:
+        self.cd("-")
+
+    def writefile(self, arguments: str, contents: str) -> None:
+        name = re.sub(r"^(-a|--append) +", "", arguments)
+        with open(_expanded(name).strip("\"'"), "w" if name == arguments else "a", encoding="utf-8") as file:
+            file.write(contents)
 
     def pwd(self, _arguments: str) -> str:
         return os.getcwd()
