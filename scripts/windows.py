@@ -18,10 +18,11 @@ from pathlib import Path
 
 from wine import PYTHON, Windows, new_windows, windows_path
 
-from fishbook.engine import catalog
 from fishbook.workspace import stubs
+from fishbook.workspace.packs import installed_catalog
 
 ROOT = Path(__file__).resolve().parents[1]
+CATALOG = installed_catalog()
 WRONG_RELU = "\n\ndef relu(x):\n    print('你好')\n    return x\n"
 ENDLESS_SIGMOID = "\n\ndef sigmoid(x):\n    while True:\n        pass\n"
 INTERFACE_TESTS = "tests/sandbox/test_sandbox_interface.py"
@@ -38,17 +39,17 @@ class Clone:
         self.windows = windows
         self.folder = shutil.copytree(ROOT, folder, ignore=shutil.ignore_patterns(".*", "__pycache__"))
         self.exercises = folder / "exercises"
-        self.chapter_3 = self.exercises / catalog.chapter("ch03").file_name
+        self.chapter_3 = self.exercises / CATALOG.chapter("ch03").file_name
         self.scripts = folder / ".venv" / "Scripts"
-        for chapter in catalog.chapters():
-            self.write(chapter.file_name, stubs.stub_text(chapter, catalog.chapters()))
+        for chapter in CATALOG.chapters:
+            self.write(chapter.file_name, stubs.stub_text(chapter, CATALOG.chapters))
 
     def write(self, name: str, text: str) -> None:
         """As Notepad saves it."""
         (self.exercises / name).write_text(text, encoding="utf-8-sig", newline="\r\n")
 
     def solve(self, relu: str = "") -> None:
-        for chapter in catalog.chapters():
+        for chapter in CATALOG.chapters:
             self.write(chapter.file_name, chapter.solution_text + (relu if chapter.id == "ch03" else ""))
 
     def run(self, *command: str | Path, says: str, status: int = 0, **variables: str) -> str:
@@ -62,7 +63,7 @@ class Clone:
 
 
 def setting_up(clone: Clone) -> None:
-    clone.start_py(says=f"0 passed, 0 failed, {len(catalog.exercises())} to do", status=1)
+    clone.start_py(says=f"0 passed, 0 failed, {len(CATALOG.items)} to do", status=1)
 
 
 def the_next_command(clone: Clone) -> None:
@@ -85,7 +86,7 @@ def the_learners_commands(clone: Clone) -> None:
     clone.solve()
     checked = json.loads(clone.start_py("check", "--json", says="max_points"))
     statuses = [exercise["status"] for exercise in checked["exercises"]]
-    require(statuses == ["passed"] * len(catalog.exercises()), "all the solutions to pass", checked)
+    require(statuses == ["passed"] * len(CATALOG.items), "all the solutions to pass", checked)
     clone.start_py("plot", "gates", "--save", "门.png", says="Saved the picture")
     clone.start_py("train", "ch05", "--steps", "100", "--save", "曲线.png", says="test digits correctly")
     for name in ("门.png", "曲线.png"):
@@ -108,7 +109,7 @@ def watching(clone: Clone) -> None:
     alarm.start()
     try:
         read_to("Well done", watch)
-        solution = stubs.solution_text(catalog.chapter("ch03"))
+        solution = CATALOG.chapter("ch03").solution_text
         clone.write(clone.chapter_3.name, solution + ENDLESS_SIGMOID)
         read_to("FAILED ch03.sigmoid", watch)
         clone.write(clone.chapter_3.name, solution)
@@ -137,7 +138,7 @@ def grading(clone: Clone) -> None:
     clone.start_py(*grade, "--unconfined", says="3 students")
     with (clone.folder / "成绩" / "grades.csv").open(encoding="utf-8-sig", newline="") as sheet:
         points = {row["student"]: float(row["points"]) for row in csv.DictReader(sheet)}
-    worth = catalog.by_id("ch03.relu").points
+    worth = CATALOG.item("ch03.relu").points
     require(points["李四"] < points["张三"] == points["王五"] == worth, "full points for each right relu only", points)
 
 
