@@ -60,7 +60,7 @@ class _Launcher:
         folder = Path(tempfile.mkdtemp(dir=self._folder))
         requests, replies, end = self._start_in(folder)
         try:
-            # The child says who it is, since on Windows a virtual environment's python.exe is only a go-between.
+            # The child says who it is once it is ready.
             if not (greeting := replies.readline()):
                 log = (self._folder / "log").read_text(encoding="utf-8", errors="replace")
                 raise FishbookError(
@@ -113,14 +113,19 @@ class _Launcher:
     def _run_python(
         self, module: str, stdin: int = subprocess.PIPE, stdout: int = subprocess.PIPE
     ) -> subprocess.Popen[bytes]:
+        python, environment = sys.executable, self._environment
+        if sys.platform == "win32" and sys.prefix != sys.base_prefix:
+            # A virtual environment's python.exe only starts the real one, and leaves that behind if it is ended just
+            # then. So it is passed by, in the way that multiprocessing does it.
+            python, environment = vars(sys)["_base_executable"], environment | {"__PYVENV_LAUNCHER__": sys.executable}
         with (self._folder / "log").open("ab") as log:
             return subprocess.Popen(
-                [sys.executable, "-P", "-m", f"fishbook.sandbox.{module}"],
+                [python, "-P", "-m", f"fishbook.sandbox.{module}"],
                 stdin=stdin,
                 stdout=stdout,
                 stderr=log,
                 cwd=self._folder,
-                env=self._environment,
+                env=environment,
                 # Away from the terminal and its Ctrl+C. Each system heeds one of these two.
                 start_new_session=True,
                 creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
