@@ -74,7 +74,7 @@ def the_next_command(clone: Clone) -> None:
     (launchers / "python.bat").write_text("@exit /b 9009\r\n")
     for path, name in ((PYTHON.parent, "python start"), (launchers, "py start"), (clone.exercises, "python.exe")):
         output = clone.start_py("check", "--only", "AND", says=name, status=1, WINEPATH=windows_path(path))
-        (advice,) = re.findall(r"Next: \S+  \((.*)\)", output)
+        (advice,) = re.findall(r"Next: \S+\s+\((.*)\)", output)
         clone.run("cmd", "/c", *advice.split(), says="Hint 1 of 3", WINEPATH=windows_path(path))
 
 

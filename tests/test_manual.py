@@ -54,7 +54,7 @@ def it_prints_what_the_readme_shows(clone):
 
 def its_advice_works_from_other_folders(clone):
     above = clone.parent
-    hint = re.search(r"Next: \S+  \((.*)\)", run(clone / "start.py", cwd=above).stdout)[1]
+    hint = re.search(r"Next: \S+\s+\((.*)\)", run(clone / "start.py", cwd=above).stdout)[1]
     assert "Hint 1 of 3" in typed(hint, above).stdout
     assert "TO DO ch01.squared_difference" in run(clone / "start.py", "hint", cwd=above).stdout
     advice = run("start.py", "init", above / "my work", "--chapters", 2, cwd=clone).stdout

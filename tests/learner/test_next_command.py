@@ -10,7 +10,7 @@ from shell import typed
 
 
 def advice(workspace, path):
-    return re.search(r"Next: \S+  \((.*)\)", fishbook("check", cwd=workspace, env=path).stdout)[1]
+    return re.search(r"Next: \S+\s+\((.*)\)", fishbook("check", cwd=workspace, env=path).stdout)[1]
 
 
 def test_with_nothing_on_the_path(workspace):

@@ -1,5 +1,6 @@
 """What `fishbook.notebook.check` says where there is no answer, or no notebook."""
 
+import pytest
 from kit import run
 
 IN_A_SHELL = """
@@ -10,6 +11,7 @@ for cell in ["import fishbook.notebook", "fishbook.notebook.check('relu')"]:
 
 
 def test_the_notebook_goes_by_no_file_name(tmp_path):
+    pytest.importorskip("IPython")
     said = run("-c", IN_A_SHELL, cwd=tmp_path, env={"IPYTHONDIR": str(tmp_path)}).stdout
     assert "MISSING ch03.relu" in said and "This notebook has no relu." in said and ".ipynb" not in said
 

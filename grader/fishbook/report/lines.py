@@ -11,7 +11,8 @@ from fishbook.basics.text import as_text
 from fishbook.basics.words import Words
 
 Colour = Literal["green", "red", "yellow", "cyan"] | None
-Role = Literal["cause"] | None  # "cause" is why a check failed: the message, the quoted line and the details
+# "cause" is why a check failed: the message, the quoted line and the details. "command" holds one to copy.
+Role = Literal["cause", "command"] | None
 
 WIDEST = 100
 
@@ -45,6 +46,9 @@ def folded(lines: Iterable[Line], columns: int | None = None) -> Iterator[Line]:
     for line in lines:
         if not columns or len(line.text) <= columns:
             yield line
+            continue
+        if line.role == "command":  # a break inside the command would be copied with it
+            yield from (Line(part, line.colour, line.role) for part in re.split(r"(?<=\S)  ", line.text))
             continue
         hanging = " " * min(len(line.text) - len(line.text.lstrip(" ")) + 2, columns // 2)
         text = re.sub(r"(?<=\S) {3,}", "  ", line.text)  # columns cannot line up any more

@@ -27,7 +27,8 @@ def course_work(results: Sequence[Result], catalog: Catalog, unchecked: Sequence
         yield Line(_not_checked(unchecked, {result.item.chapter for result in results}), "yellow")
     if upcoming:
         hint = command(f"hint {short_name(upcoming.item, catalog)}")
-        yield Line(say("{tally}  Next: {id}  ({hint})", tally=tally(results), id=upcoming.item.id, hint=hint), "yellow")
+        words = say("{tally}  Next: {id}  ({hint})", tally=tally(results), id=upcoming.item.id, hint=hint)
+        yield Line(words, "yellow", "command")
     elif unchecked:
         yield Line(tally(results))
     else:
@@ -117,7 +118,7 @@ def _notes(results: Sequence[Result], most: int | None = None) -> Iterator[Line]
             yield from wrapped(words, 2, hanging=2)
     if earlier := noted[: -len(shown)]:
         check = command(f"check --only {earlier[-1].item.id}")
-        yield Line(say("Earlier ones have notes too: {command}", command=check), indent=2)
+        yield Line(say("Earlier ones have notes too: {command}", command=check), role="command", indent=2)
 
 
 def _with_notes(results: Sequence[Result], kind: type[Item]) -> list[Result]:
