@@ -44,7 +44,7 @@ def test_printing_reaches_neither_the_terminal_nor_the_reply(capfd, launcher):
         ("time.sleep(60)", "time"),
         ("while True: time.sleep(0.001)", "time"),
         ("sys.exit()", "exit"),
-        ("os._exit(3)", "exit"),
+        ("os._exit(4)", "exit"),  # on Windows, 3 is also what abort() ends with
         # On Windows, ctypes turns the bad address into an ordinary OSError.
         ("import contextlib, ctypes\nwith contextlib.suppress(OSError): ctypes.memset(0, 0, 1)\nos.abort()", "crash"),
         ("os.abort()", "crash"),

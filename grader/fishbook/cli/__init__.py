@@ -1,5 +1,6 @@
 """The `fishbook` command. Each subcommand is the `command` of a module here, imported only when it is used."""
 
+import errno
 import importlib
 import io
 import os
@@ -65,9 +66,10 @@ def errors_in_one_line() -> Iterator[None]:
             sys.stdout.flush()
     except FishbookError as error:
         _fail(str(error))
-    except BrokenPipeError:  # the reader, such as `head`, has seen all that it wants
-        _leave()
     except OSError as error:
+        is_closed_on_windows = sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename
+        if isinstance(error, BrokenPipeError) or is_closed_on_windows:
+            _leave()  # the pipe's reader, such as `head`, has seen all that it wants
         reason = error.strerror or str(error)
         if error.filename:
             _fail(say("{file}: {reason}.", file=str(error.filename), reason=reason))
