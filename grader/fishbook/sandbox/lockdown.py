@@ -9,7 +9,6 @@ from contextlib import suppress
 from importlib.machinery import PathFinder
 from pathlib import Path
 
-import psutil
 from platformdirs import user_cache_path, user_config_path
 
 from fishbook.basics.paths import PACKAGE, ROOT
@@ -28,6 +27,8 @@ class Lockdown:
     """Prepared once in the template, and applied in each child while it still has a single thread."""
 
     def __init__(self, limits: Limits, packs: list[Path], private: list[Path]) -> None:
+        import psutil  # only here: a learner's check needs this module too, and waits for its imports
+
         from fishbook.sandbox import readable, syscalls
 
         kit = readable.kit(packs)
