@@ -11,7 +11,7 @@ from pathlib import Path
 
 from platformdirs import user_cache_path, user_config_path
 
-from fishbook.basics.paths import PACKAGE, ROOT
+from fishbook.basics.paths import PACKAGE, ROOT, cache_folder
 from fishbook.sandbox import availability, landlock
 from fishbook.sandbox.landlock import EVERYTHING, Access, checked, libc
 from fishbook.sandbox.limits import Limits
@@ -90,7 +90,7 @@ def protect_files(scratch: Path) -> None:
 
 def _caches() -> list[Path]:
     """The folders that save time on the next run: MNIST unpacked, Matplotlib's fonts, and the kit's compiled code."""
-    folders = [user_cache_path("fishbook", appauthor=False)]
+    folders = [cache_folder()]
     if chosen := os.environ.get("MPLCONFIGDIR"):
         folders.append(Path(chosen))
     else:
