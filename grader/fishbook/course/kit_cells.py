@@ -14,14 +14,15 @@ from fishbook.basics.words import listed, say
 from fishbook.course import calls
 from fishbook.course.cells import new_cell, new_notebook
 from fishbook.course.received import Received
-from fishbook.engine import Result, Work, code_in
+from fishbook.engine import Result, Work
 from fishbook.report import notebook
-from fishbook.report.stops import AFTER_A_STOP, AFTER_NOTHING, STOPS, UNTOUCHED
+from fishbook.report.stops import AFTER_NOTHING, UNTOUCHED
 from fishbook.sandbox.students_code import StudentSandbox
 from fishbook.submissions import Flag, Submission
 from fishbook.submissions.copied import borrowed, copied
 from fishbook.submissions.data import read_given
-from fishbook.submissions.flags import ids_of, lost_in, paragraph, with_mistake
+from fishbook.submissions.flags import lost_in, paragraph
+from fishbook.submissions.stops import stops
 from fishbook.submissions.strays import Strays
 
 
@@ -44,8 +45,7 @@ def fill_in(
         work = Work(everything.checker, map(PurePath, own), [chapter])
         for cell, item in tests:
             _write(cell, work.result(item))
-        as_code = {path: "\n".join(code_in(path, text)).encode(errors="replace") or text for path, text in own.items()}
-        found = [*Strays(work, as_code, {name: received.shown.name}).flags(), *_other_flags(work, received.submission)]
+        found = [*Strays(work, own, {name: received.shown.name}).flags(), *_other_flags(work, received.submission)]
         if not (found or received.shown.problem or any(result.checks for result in work.results())):
             found.append(_nothing_to_grade(work))
     # These flags count the kit's points, which the instructor may have changed.
@@ -82,9 +82,7 @@ def _other_flags(work: Work, sent: Submission) -> Iterator[Flag]:
     if sent.flags and sent.files:
         unanswered = [result.item for result in work.results() if not result.checks]
         yield Flag(paragraph(sent.flags), lost_in(work, unanswered), "Ask for the work as a notebook.")
-    for mistake, what_happened in STOPS.items():
-        if stopped := [item for item in with_mistake(work, mistake) if work.result(item).status != "passed"]:
-            yield Flag(say(what_happened, ids=ids_of(stopped)), lost_in(work, stopped), AFTER_A_STOP)
+    yield from stops(work)
     if worth := borrowed(work):
         finding = say("These answers run the kit's own solution, and earn nothing: {ids}.", ids=listed(worth))
         yield Flag(finding, worth, "Read them.")

@@ -5,13 +5,14 @@ from pathlib import PurePosixPath
 
 from fishbook.authoring import Chapter
 from fishbook.basics.words import Words, counted, listed, render, say
-from fishbook.engine import Contents, Result, Work, code_in
-from fishbook.report.stops import AFTER_A_STOP, AFTER_NOTHING, STOPS, UNTOUCHED
+from fishbook.engine import Contents, Result, Work
+from fishbook.report.stops import AFTER_NOTHING, UNTOUCHED
 from fishbook.submissions import Flag, Submission
 from fishbook.submissions.copied import borrowed, copied
 from fishbook.submissions.data import MAX_DATA
 from fishbook.submissions.entries import MB
-from fishbook.submissions.flags import MOST_LISTED, ids_of, lost_in, paragraph, with_mistake
+from fishbook.submissions.flags import MOST_LISTED, ids_of, lost_in, paragraph
+from fishbook.submissions.stops import stops
 from fishbook.submissions.strays import Strays
 
 RULE = "For each exercise, the version with the most points counts."
@@ -34,13 +35,9 @@ class Review:
         beyond = [answer for answer in self._answers if not answer.is_stub and graded.isdisjoint(answer.candidates)]
         self.other_chapters = sorted({answer.candidates[0].chapter.id for answer in beyond})
         self._unread = list(self._not_read())
-        code = {
-            name: "\n".join(code_in(name, data)).encode(errors="replace") or data
-            for name, data in submission.files.items()
-        }
-        self.flags = [*self._unread, *Strays(work, code).flags()]
+        self.flags = [*self._unread, *Strays(work, submission.files).flags()]
         self.flags += self._absent({id for flag in self.flags for id in flag.at_stake})
-        self.flags += [*self._stops(), *self._without_data(), *self._not_their_own()]
+        self.flags += [*stops(work), *self._without_data(), *self._not_their_own()]
         self.remarks = [*self._versions(), *self._chapters(), *self._harmless(), *submission.remarks]
 
     def _not_read(self) -> Iterator[Flag]:
@@ -89,12 +86,6 @@ class Review:
             wording = "Nothing to grade: no function or class with an exercise's name, in: {files}."
             return say(wording, files=listed(names, MOST_LISTED))
         return "Nothing to grade: the files hold no code."
-
-    def _stops(self) -> Iterator[Flag]:
-        work = self._work
-        for mistake, what_happened in STOPS.items():
-            if stopped := [item for item in with_mistake(work, mistake) if work.result(item).status != "passed"]:
-                yield Flag(say(what_happened, ids=ids_of(stopped)), lost_in(work, stopped), AFTER_A_STOP)
 
     def _without_data(self) -> Iterator[Flag]:
         for path in self._submission.data_left_out:

@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 
 from fishbook.authoring import Exercise, Item
 from fishbook.basics.words import say
-from fishbook.engine import Contents, Definition, Source, Work
+from fishbook.engine import Contents, Definition, Source, Work, code_in
 from fishbook.submissions.flags import MOST_LISTED, Flag, ids_of, lost_in
 from fishbook.submissions.kit_names import chapter_at_start
 from fishbook.submissions.names import letters
@@ -21,7 +21,8 @@ class Strays:
     def __init__(self, work: Work, files: Mapping[str, bytes], known_as: Mapping[str, str] | None = None) -> None:
         """`files` are those of `work`. `known_as` has the student's own name for any that a grader has renamed."""
         self._work, self._contents = work, Contents(work)
-        self._files = dict(zip(work.sources, files.values(), strict=True))
+        code = ("\n".join(code_in(name, data)).encode(errors="replace") or data for name, data in files.items())
+        self._files = dict(zip(work.sources, code, strict=True))
         self._known_as = known_as or {}
         self._short = [exercise for exercise in work.exercises if work.result(exercise).status != "passed"]
         self._unanswered = [exercise for exercise in self._short if not work.result(exercise).checks]
