@@ -175,14 +175,21 @@ class Chapter:
         """The names in its "mistakes", "forms", "pictures" or "training". Each is optional, and is loaded late."""
         return self.pack.content(self.id, part)
 
-    def exercise(self, name: str, points: float, aliases: Sequence[str] = (), in_book: bool = True) -> "Exercise":
-        """Add the next exercise. `in_book=False` marks a name that readers may well use for something else."""
-        self.items.append(exercise := Exercise(self, name, points, aliases, in_book))
+    def exercise(
+        self, name: str, points: float, aliases: Sequence[str] = (), in_book: bool = True, needs: Sequence[str] = ()
+    ) -> "Exercise":
+        """Add the next exercise. `in_book=False` marks a name that readers may well use for something else.
+
+        `needs` names the packages other than NumPy that its answer or its checks import, such as "matplotlib".
+        """
+        self.items.append(exercise := Exercise(self, name, points, aliases, in_book, needs))
         return exercise
 
-    def extra(self, name: str, aliases: Sequence[str] = (), in_book: bool = True) -> "Exercise":
+    def extra(
+        self, name: str, aliases: Sequence[str] = (), in_book: bool = True, needs: Sequence[str] = ()
+    ) -> "Exercise":
         """Add an exercise that may be skipped, or be absent. No other item may need it, and it stands in nowhere."""
-        exercise = self.exercise(name, 0, aliases, in_book)
+        exercise = self.exercise(name, 0, aliases, in_book, needs)
         exercise.is_extra = True
         return exercise
 
@@ -233,6 +240,11 @@ class Item:
         return (self.name,)
 
     @property
+    def needs(self) -> tuple[str, ...]:
+        """The packages other than NumPy without which it cannot be checked."""
+        return ()
+
+    @property
     def hints(self) -> Hints:
         return self.chapter.hints.get(self.name, Hints())
 
@@ -265,8 +277,17 @@ class Item:
 class Exercise(Item):
     """A function or class that the learner writes. Its name is that of its definition in the chapter's solutions."""
 
-    def __init__(self, chapter: Chapter, name: str, points: float, aliases: Sequence[str], in_book: bool) -> None:
+    def __init__(
+        self,
+        chapter: Chapter,
+        name: str,
+        points: float,
+        aliases: Sequence[str],
+        in_book: bool,
+        needs: Sequence[str] = (),
+    ) -> None:
         super().__init__(chapter, name, points)
+        self._needs = (needs,) if isinstance(needs, str) else tuple(needs)
         self.aliases = aliases
         self.in_book = in_book
         self.domain: Domain | None = None
@@ -282,6 +303,10 @@ class Exercise(Item):
     @cached_property
     def names(self) -> tuple[str, ...]:
         return (self.name, *self.aliases)
+
+    @property
+    def needs(self) -> tuple[str, ...]:
+        return self._needs
 
     @property
     def reference(self) -> Any:
@@ -463,6 +488,10 @@ class EndToEnd(Item):
     @property
     def parts(self) -> list[Exercise]:
         return [self.chapter.pack.exercise(id) for id in self.part_ids]
+
+    @property
+    def needs(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(package for part in self.parts for package in part.needs))
 
     def checks_for(self, full: bool) -> list[Check]:
         return self.full_checks if full and self.full_checks else self.checks

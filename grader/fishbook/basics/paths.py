@@ -4,6 +4,8 @@ import re
 import unicodedata
 from pathlib import Path, PurePath
 
+from fishbook.basics.browser import IN_A_BROWSER
+
 PACKAGE = Path(__file__).parents[1]
 # Holds the book's solutions and data: the package in a wheel, and the top of a checkout.
 ROOT = PACKAGE if (PACKAGE / "solutions").is_dir() else PACKAGE.parents[1]
@@ -26,6 +28,8 @@ def is_drive_copy(name: str) -> bool:
 
 
 def cache_folder() -> Path:
+    if IN_A_BROWSER:
+        return Path("/cache")
     from platformdirs import user_cache_path
 
     return user_cache_path("fishbook", appauthor=False)

@@ -12,6 +12,7 @@ from fishbook.engine.load.clock import debugging, skip_breakpoints
 from fishbook.engine.load.file_style import FileStyle
 from fishbook.engine.load.files import CodeFiles
 from fishbook.engine.load.markdown import is_note
+from fishbook.engine.load.processor_time import off_the_clock
 from fishbook.engine.load.source import Definition, Source
 from fishbook.engine.load.stub_back import with_stub, with_what_it_lacks
 from fishbook.engine.packing import pack_result, unpack_result
@@ -22,7 +23,7 @@ from fishbook.engine.run.observation import Observation
 from fishbook.engine.run.progress import showing_progress
 from fishbook.engine.run.request import Request
 from fishbook.engine.run.runner import run_here
-from fishbook.engine.run.surroundings import expect_only_probes, keeping_random_state
+from fishbook.engine.run.surroundings import expect_only_probes, keeping_random_state, one_thread
 from fishbook.engine.work.contents import Contents, Excerpt, code_in, notebook_cells
 from fishbook.engine.work.kernel_cells import running_notebook
 from fishbook.engine.work.memory import Memory
@@ -130,6 +131,8 @@ __all__ = [
     "look_up",
     "notebook_cells",
     "mutation_of",
+    "off_the_clock",
+    "one_thread",
     "pack_result",
     "raised_by_learner",
     "results_json",

@@ -6,11 +6,14 @@ import hashlib
 from fishbook import engine
 from fishbook.authoring import Pack, cache
 from fishbook.basics import paths, translations
+from fishbook.basics.browser import IN_A_BROWSER
 
 
 @functools.cache  # an assignment may leave some of its items out afterwards
 def require_sound(pack: Pack) -> None:
     if pack.folder == paths.BOOK or pack.is_exported:  # the book's tests prove it, and `pack export` the other
+        return
+    if IN_A_BROWSER:  # the site was built only if its packs were sound
         return
     name, digest = f"sound-packs/{hashlib.sha256(bytes(pack.folder)).hexdigest()[:32]}", _digest(pack)
     if (kept := cache.read(name)) is not None and kept.tobytes() == digest:

@@ -228,7 +228,7 @@ def _explained(seen: dict[str, Any]) -> Cause | None:
     return None
 
 
-plot_sin_cos = chapter.exercise("plot_sin_cos", 1, in_book=False)
+plot_sin_cos = chapter.exercise("plot_sin_cos", 1, in_book=False, needs=["matplotlib"])
 
 
 @plot_sin_cos.check("sin and cos are drawn against x, each with its label", rule=_both_curves)
@@ -306,7 +306,7 @@ def _upright(seen: dict[str, Any]) -> Cause | None:
     return None
 
 
-show_digit = chapter.exercise("show_digit", 1, in_book=False)
+show_digit = chapter.exercise("show_digit", 1, in_book=False, needs=["matplotlib"])
 
 
 @show_digit.check("the 784 pixels are shown as 28 rows of 28", rule=_upright)

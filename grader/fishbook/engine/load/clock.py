@@ -11,6 +11,7 @@ from typing import Any
 from fishbook.authoring import TooManyRounds
 from fishbook.engine.guard.callers import TICK
 from fishbook.engine.guard.skipping import Skips
+from fishbook.engine.load.processor_time import SLOWNESS, processor_time
 from fishbook.engine.load.trees import nodes_in
 
 NEXT_TO_NO_TIME = 0.002  # seconds
@@ -20,7 +21,8 @@ class OutOfTime(BaseException):
     """Not an Exception, so that a learner's `except Exception:` lets it through."""
 
 
-# Told how long the next call may take. A tick cannot stop code that is stuck inside C, but a watchdog can.
+# Told how long the next call may take, which in a browser is on the wall.
+# A tick cannot stop code that is stuck inside C, but a watchdog can.
 Watchdog = Callable[[float], None]
 
 
@@ -32,7 +34,7 @@ class Clock(Skips):
     """Counts this thread's processor time, so neither a busy machine nor a pause uses any of it up."""
 
     def __init__(self, seconds_in_all: float = math.inf, watchdog: Watchdog = no_watchdog) -> None:
-        self._all_ends_at = time.thread_time() + seconds_in_all
+        self._all_ends_at = processor_time() + seconds_in_all
         self._watchdog: Watchdog = no_watchdog  # until the first call, which is when the code starts to run
         self.rounds_left = math.inf  # see `report_progress`
         self.start(math.inf)
@@ -41,9 +43,9 @@ class Clock(Skips):
     def start(self, seconds: float) -> None:
         """Allow the next call this long, or as much as is left in all."""
         self.seconds = seconds
-        now = time.thread_time()
+        now = processor_time()
         seconds = min(seconds, self._all_ends_at - now)
-        self._watchdog(max(seconds, 0))
+        self._watchdog(max(seconds, 0) * SLOWNESS)
         self._ends_at = now + seconds
         self._look_again_at = time.monotonic() + seconds
 
@@ -58,7 +60,7 @@ class Clock(Skips):
             raise TooManyRounds
         # Processor time is slow to read, and cannot run out sooner than the same time on the wall.
         if time.monotonic() >= self._look_again_at:
-            left = self._ends_at - time.thread_time()
+            left = self._ends_at - processor_time()
             if left <= 0 and not debugging():
                 raise OutOfTime(self.seconds)
             self._look_again_at = time.monotonic() + (left if left > 0 else self.seconds)
@@ -72,11 +74,11 @@ class Clock(Skips):
 
     @contextmanager
     def paused(self) -> Iterator[None]:
-        started = time.thread_time()
+        started = processor_time()
         try:
             yield
         finally:
-            self._ends_at += time.thread_time() - started
+            self._ends_at += processor_time() - started
 
 
 def debugging() -> bool:

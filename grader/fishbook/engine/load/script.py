@@ -5,7 +5,6 @@ A statement that fails, or takes too long, is passed over. What it would have se
 
 import builtins
 import sys
-import time
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -14,6 +13,7 @@ from fishbook.engine.load import imports
 from fishbook.engine.load.clock import OutOfTime
 from fishbook.engine.load.namespace import Module
 from fishbook.engine.load.parsing import Broken
+from fishbook.engine.load.processor_time import processor_time
 from fishbook.engine.load.reading import Cell
 from fishbook.engine.load.relevance import Relevance
 from fishbook.engine.load.source import Source
@@ -138,14 +138,14 @@ class FullRun:
             raise TooSlow(seconds)
         try:
             clock.start(seconds)
-            started = time.thread_time()
+            started = processor_time()
             module.run(index, into=module.names)
             if not statement.is_plain:
                 clock.tick()  # one long call into NumPy has none of its own
             if (
                 self.is_hasty
                 and not (self._matters or statement.is_quiet)
-                and time.thread_time() > started + ONCE_SECONDS
+                and processor_time() > started + ONCE_SECONDS
             ):
                 statement.too_slow_for = seconds
         except OutOfTime:

@@ -15,6 +15,7 @@ from typing import Any
 
 import numpy as np
 
+from fishbook.basics.browser import IN_A_BROWSER
 from fishbook.basics.text import as_text
 from fishbook.engine.guard import guard, naming_refusals
 from fishbook.engine.guard.overlay import Overlay
@@ -199,6 +200,8 @@ def memory_limit(most: int = MEMORY_LIMIT) -> Iterator[None]:
 
 def one_thread() -> AbstractContextManager[Any]:
     """These matrices are so small that more threads gain little, and on a busy machine they lose a lot."""
+    if IN_A_BROWSER:
+        return nullcontext()
     from threadpoolctl import threadpool_limits
 
     try:

@@ -13,6 +13,7 @@ from types import FrameType
 from fishbook.authoring import Pack
 from fishbook.authoring.slips import Slip, Spot, spots_in
 from fishbook.basics import paths
+from fishbook.basics.browser import IN_A_BROWSER
 from fishbook.engine.run.request import CALL_SECONDS, END_TO_END_SECONDS
 from fishbook.engine.run.subject import call_or_explain
 from fishbook.engine.run.surroundings import memory_limit
@@ -61,6 +62,9 @@ def limits_for_wrong_code(pack: Pack, otherwise: Spot) -> Iterator[None]:
 
 @contextmanager
 def _watched(pack: Pack, otherwise: Spot, limits: Limits) -> Iterator[None]:
+    if IN_A_BROWSER:  # it has no threads, and the page ends a worker that hangs
+        yield
+        return
     watcher = _Watcher(limits)
     watcher.start()
     try:
