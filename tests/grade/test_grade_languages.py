@@ -84,7 +84,7 @@ def test_a_translation_around_a_link_stays_text(tmp_path, monkeypatch):
     from markupsafe import Markup
 
     write(tmp_path, {"ja.po": 'msgid "See {link}."\nmsgstr "{link}<i>を見て"\n'})
-    monkeypatch.setattr(translations, "_all_in", lambda code: translations.entries(tmp_path / f"{code}.po"))
+    monkeypatch.setattr(translations, "everything_in", lambda code: translations.entries(tmp_path / f"{code}.po"))
     with language.speaking("ja"):
         shown = pages._around(say("See {link}.", link=pages.HTML), Markup("<a>x</a>"))
     assert shown == "<a>x</a>&lt;i&gt;を見て"

@@ -24,11 +24,12 @@ GLOSSARY = "glossary.toml"
 Glossary = dict[str, dict[str, Any]]  # a table for each English term
 
 _owners = [paths.PACKAGE]
+_given: dict[str, dict[str, str]] = {}
 
 
 def add_pack(folder: Path) -> None:
     _owners.append(folder)
-    _all_in.cache_clear()
+    everything_in.cache_clear()
 
 
 def catalog_path(owner: Path, code: str) -> Path:
@@ -46,11 +47,11 @@ def terms_of(owner: Path) -> Glossary:
 def translation(wording: str) -> str | None:
     """None in English, and where there is none. The other languages have no plural, so the singular finds both."""
     code = language.current()
-    return None if code == language.ENGLISH else _all_in(code).get(wording)
+    return None if code == language.ENGLISH else everything_in(code).get(wording)
 
 
 def characters(code: str) -> set[str]:
-    return set("".join(_all_in(code).values()))
+    return set("".join(everything_in(code).values()))
 
 
 def forms_of(entry: "Entry") -> tuple[str, ...]:
@@ -75,10 +76,16 @@ def has_right_gaps(translated: str, wordings: tuple[str, ...]) -> bool:
         return False
 
 
+def add_entries(code: str, found: dict[str, str]) -> None:
+    """For a browser, which has no catalogs to read. It is given `everything_in` them."""
+    _given[code] = found
+    everything_in.cache_clear()
+
+
 @cache
-def _all_in(code: str) -> dict[str, str]:
+def everything_in(code: str) -> dict[str, str]:
     """The kit's own translation of a wording comes before any pack's."""
-    found: dict[str, str] = {}
+    found = dict(_given.get(code, {}))
     for owner in reversed(_owners):
         found |= entries(catalog_path(owner, code))
     return found

@@ -24,6 +24,7 @@ from fishbook.engine.run.progress import showing_progress
 from fishbook.engine.run.request import Request
 from fishbook.engine.run.runner import run_here
 from fishbook.engine.run.surroundings import expect_only_probes, keeping_random_state, one_thread
+from fishbook.engine.run.watchdog import watched
 from fishbook.engine.work.contents import Contents, Excerpt, code_in, notebook_cells
 from fishbook.engine.work.kernel_cells import running_notebook
 from fishbook.engine.work.memory import Memory
@@ -154,6 +155,7 @@ __all__ = [
     "warm_up_for_judging",
     "warm_up_for_running",
     "watch_script",
+    "watched",
     "why_not_passed",
     "with_stub",
     "with_what_it_lacks",

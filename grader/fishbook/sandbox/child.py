@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from fishbook.basics import scratch
+from fishbook.basics.stuck import GRACE_SECONDS, STUCK
 from fishbook.basics.words import Words, say
 from fishbook.sandbox import attachments
 from fishbook.sandbox.limits import MIB, Limits
@@ -22,13 +23,7 @@ TICK = 0.02  # seconds between two looks at a child that has not answered yet
 SECONDS_BEFORE_A_CHORE = 0.0005
 IDLE_FACTOR = 3  # a request may sleep or block for this many times its CPU allowance
 WALL_FACTOR = 100  # and may wait this many times as long for a busy processor or disk
-GRACE_SECONDS = 3  # past the limit that the child has set for one step, in which it can still stop by itself
 NO_LIMIT = Times(math.inf, math.inf, math.inf)
-
-STUCK = say(
-    "Your code ran out of time, and was stopped. One call seems never to return. "
-    "Look for a huge number or array, an endless iterator, or something that waits."
-)
 
 
 class ChildFailed(Exception):

@@ -26,10 +26,11 @@ from fishbook.engine import (
     warm_up_for_forking,
     warm_up_for_judging,
     warm_up_for_running,
+    watched,
 )
-from fishbook.sandbox import Child, ChildFailed, Launcher, TemplateLink, proof
+from fishbook.sandbox import Child, ChildFailed, Launcher, TemplateLink, proof, serving
 from fishbook.sandbox.private_packs import paths_of
-from fishbook.sandbox.running import backstop, lost, observations_in, watched
+from fishbook.sandbox.running import backstop, lost, observations_in
 from fishbook.sandbox.serving import WithBytes
 
 T = TypeVar("T")
@@ -185,7 +186,7 @@ def get_ready(setup: Any) -> Callable[[Any], Any]:
         if "files" in message:
             code_files = CodeFiles(catalog, {name: base64.b64decode(data) for name, data in message["files"].items()})
         arrays = BytesIO()
-        with watched(message["first step"]) as watchdog:
+        with watched(serving.tell, message["first step"]) as watchdog:
             runs = (run_here(code_files, unpacked(request), watchdog) for request in message["requests"])
             replies = [[seen.to_json(arrays) for seen in observations] for observations in runs]
         return WithBytes(replies, arrays.getvalue())
