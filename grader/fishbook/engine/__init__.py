@@ -25,6 +25,7 @@ from fishbook.engine.run.request import Request
 from fishbook.engine.run.runner import run_here
 from fishbook.engine.run.surroundings import expect_only_probes, keeping_random_state, one_thread
 from fishbook.engine.run.watchdog import watched
+from fishbook.engine.work.ahead import run_ahead
 from fishbook.engine.work.contents import Contents, Excerpt, code_in, notebook_cells
 from fishbook.engine.work.kernel_cells import running_notebook
 from fishbook.engine.work.memory import Memory
@@ -137,6 +138,7 @@ __all__ = [
     "pack_result",
     "raised_by_learner",
     "results_json",
+    "run_ahead",
     "run_here",
     "running_notebook",
     "running_own_code",

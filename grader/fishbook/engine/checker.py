@@ -143,7 +143,7 @@ class Checker:
     def _sweep(self, request: Request) -> Sweep:
         def run(cases: Cases) -> Observation:
             nonlocal request
-            (seen,) = self.runner(self.code_files, request._replace(cases=cases, only=[cases.id]))
+            (seen,) = self.runner(self.code_files, request.only_for(cases))
             if seen.crash and seen.crash.timed_out:
                 request = request._replace(timed_out=True)
             return seen
@@ -202,7 +202,7 @@ class Checker:
         if not (suspected := [check for check in passed if not known.is_fixed(best.request.item, check)]):
             return {}
         if few := self._new_cases(best):
-            first = best.request._replace(seed=self.seed, cases=few.check, only=[SWEEP])
+            first = best.request._replace(seed=self.seed).only_for(few.check)
         else:
             first = self._private_try(best, suspected, 0)
         if self.put_off is not None:
@@ -290,7 +290,7 @@ class Checker:
         """What further inputs show, which the docstring does not ask for."""
         if not exercise.notes:
             return []
-        request = passed._replace(for_notes=True, timed_out=True)
+        request = passed.only_for_notes()
         observations = self.runner(self.code_files, request)
         tried = zip(exercise.notes, observations, strict=True)
         if messages := [note.message for note, seen in tried if not passes(exercise, note, request.seed, seen)]:

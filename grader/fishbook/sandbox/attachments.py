@@ -9,15 +9,14 @@ _HEAD = re.compile(rb"#(\d{12})")
 _HEAD_BYTES = 13
 
 
-def in_front(attached: bytes) -> bytes:
-    """What comes before the line."""
-    return b"#%012d%b" % (len(attached), attached) if attached else b""
+def head(attached: bytes) -> bytes:
+    return b"#%012d" % len(attached) if attached else b""
 
 
 def line_start(message: bytes | bytearray) -> int:
     """Where the line begins. The message need not have come that far yet."""
-    head = _HEAD.match(message)
-    return _HEAD_BYTES + int(head[1]) if head else 0
+    found = _HEAD.match(message)
+    return _HEAD_BYTES + int(found[1]) if found else 0
 
 
 def split(message: bytes) -> tuple[bytes, bytes]:

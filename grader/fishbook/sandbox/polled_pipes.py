@@ -62,7 +62,7 @@ class PolledPipes:
             self._outgoing.clear()  # the child has ended, which its replies are about to show
 
     def _take(self, length: int) -> bytes:
-        line = bytes(self._incoming[:length])
+        line = bytes(memoryview(self._incoming)[:length])
         del self._incoming[:length]
         self._searched = 0
         return line

@@ -1,7 +1,6 @@
 """Run a request in a child. Every front does it this way, so code that hangs or crashes gets one verdict from all."""
 
 import math
-from io import BytesIO
 from typing import Any
 
 from fishbook.basics.words import say
@@ -16,14 +15,17 @@ def backstop(request: Request) -> float:
     return request.seconds_in_all + ALL_IMPORTS_SECONDS
 
 
-def observations_in(reply: Any, request: Request, child: Child, arrays: BytesIO | None = None) -> list[Observation]:
+def observations_in(reply: Any, request: Request, child: Child) -> list[Observation]:
     try:
-        return [Observation.from_json(seen, arrays) for seen, _ in zip(reply, request.trials, strict=True)]
+        return [Observation.from_json(seen) for seen, _ in zip(reply, request.trials, strict=True)]
     except (TypeError, ValueError):
-        child.close()
-        raise ChildFailed(
-            "output", say("Your code disturbed the checks, so that they gave no usable result.")
-        ) from None
+        raise disturbed(child) from None
+
+
+def disturbed(child: Child) -> ChildFailed:
+    """End a child whose reply is unusable."""
+    child.close()
+    return ChildFailed("output", say("Your code disturbed the checks, so that they gave no usable result."))
 
 
 def lost(request: Request, failure: ChildFailed) -> list[Observation]:

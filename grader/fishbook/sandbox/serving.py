@@ -12,7 +12,7 @@ from fishbook.sandbox import attachments
 
 Handler = Callable[[Any], Any]
 
-_encode = json.JSONEncoder(check_circular=False).encode  # a circle still ends, in a RecursionError
+encode = json.JSONEncoder(check_circular=False).encode  # a circle still ends, in a RecursionError
 _requests: IO[bytes]
 _replies: IO[bytes]
 
@@ -62,7 +62,7 @@ def later_requests() -> Iterator[Any]:
 
 
 def _send(line: str, attached: bytes = b"") -> None:
-    _replies.write(attachments.in_front(attached) + line.encode() + b"\n")
+    _replies.writelines([attachments.head(attached), attached, line.encode() + b"\n"])
     _replies.flush()
 
 
@@ -71,7 +71,7 @@ def _answer(handler: Handler, line: bytes) -> tuple[str, bytes]:
         reply = handler(json.loads(line))
         reply, attached = reply if isinstance(reply, WithBytes) else (reply, b"")
         try:
-            return _encode(["reply", reply]), attached
+            return encode(["reply", reply]), attached
         except (TypeError, ValueError, RecursionError):
             return '["unreadable"]', b""
     except SystemExit:

@@ -3,14 +3,15 @@
 import base64
 import importlib
 import math
+import time
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing, suppress
 from functools import partial
-from io import BytesIO
 from pathlib import Path, PurePath
 from typing import Any, TypeVar
 
-from fishbook.authoring import Chapter
+from fishbook.authoring import Chapter, Item
 from fishbook.engine import (
     Catalog,
     Checker,
@@ -21,6 +22,7 @@ from fishbook.engine import (
     chores_for_diagnosis,
     expect_only_probes,
     keeping_random_state,
+    run_ahead,
     run_here,
     skip_breakpoints,
     warm_up_for_forking,
@@ -28,12 +30,16 @@ from fishbook.engine import (
     warm_up_for_running,
     watched,
 )
-from fishbook.sandbox import Child, ChildFailed, Launcher, TemplateLink, proof, serving
+from fishbook.sandbox import Child, ChildFailed, Launcher, TemplateLink, proof, replies, serving
+from fishbook.sandbox.limits import MIB
 from fishbook.sandbox.private_packs import paths_of
-from fishbook.sandbox.running import backstop, lost, observations_in
-from fishbook.sandbox.serving import WithBytes
+from fishbook.sandbox.running import backstop, disturbed, lost
 
 T = TypeVar("T")
+
+# Past either of these, a child begins no further request of a message. So little is lost if one of them ends it.
+SECONDS_FOR_A_MESSAGE = 1
+BYTES_FOR_A_MESSAGE = 4 * MIB
 
 
 class StudentSandbox:
@@ -67,9 +73,8 @@ class StudentSandbox:
             with self._launcher.start(chores_for_diagnosis(self.chapters)) as child:
                 proof.prove_surroundings(child, [*self._private, *paths_of(self._catalog.packs)], self._confined)
                 self._known_cases = set(child.ask({"known cases": None}, proof.SECONDS))
-            self.examine(
-                {chapter.file_name: chapter.solution_text.encode() for chapter in solved}, {}, proof.prove_known_answer
-            )
+            solutions = {chapter.file_name: chapter.solution_text.encode() for chapter in solved}
+            self.examine(solutions, {}, proof.prove_known_answer, needs_every_result=False)
         except BaseException:
             self._launcher.close()
             raise
@@ -79,7 +84,13 @@ class StudentSandbox:
         self._launcher.close()
 
     @keeping_random_state()
-    def examine(self, files: Mapping[str, bytes], data: Mapping[str, bytes], job: Callable[[Work], T]) -> T:
+    def examine(
+        self,
+        files: Mapping[str, bytes],
+        data: Mapping[str, bytes],
+        job: Callable[[Work], T],
+        needs_every_result: bool = True,
+    ) -> T:
         """Do a job on one student's code. `data` has the files that it may read, by relative path.
 
         The private runs come after the job, so that one child can serve for all. In the rare case that one of them
@@ -89,7 +100,10 @@ class StudentSandbox:
         new_runner = partial(_ChildRunner, self._launcher, self._known_cases, files, data)
         with closing(new_runner()) as runner:
             checker = Checker(code_files, self._seed, runner=runner, put_off=[])
-            outcome = job(Work(checker, map(PurePath, files), self.chapters))
+            work = Work(checker, map(PurePath, files), self.chapters)
+            if needs_every_result:
+                run_ahead(work, runner.run_ahead)
+            outcome = job(work)
             put_off = checker.put_off or []
             runner.go_private()
             runner.run_ahead([runs.first for runs in put_off])
@@ -108,36 +122,45 @@ class _ChildRunner:
         self._launcher, self._known_cases, self._files, self._data = launcher, known_cases, files, data
         self._children: dict[bool, Child] = {}  # by whether they take the private runs
         self._has_read: set[tuple[Child, str]] = set()
-        self._ahead: list[tuple[Request, list[Observation]]] = []
+        self._ahead: dict[Item, list[tuple[Request, list[Observation]]]] = defaultdict(list)
 
     def go_private(self) -> None:
         """The child of the practice runs takes the private ones from now on."""
         if False in self._children and True not in self._children:
             self._children[True] = self._children.pop(False)
 
-    def run_ahead(self, requests: list[Request]) -> None:
-        """Private requests that are about to come, in this order. One message for all is quicker than one for each.
+    def run_ahead(self, requests: list[Request]) -> list[list[Observation]]:
+        """Requests that are about to come. One message for all is far quicker than one for each.
 
         If that ends the child, nobody knows which was to blame, so each is run by itself when it comes.
         """
-        if requests:
-            with suppress(ChildFailed):
-                self._ahead = list(zip(requests, self._ask(requests), strict=True))
+        try:
+            answered = self._ask(requests) if requests else []
+        except ChildFailed:
+            return []
+        for request, observations in zip(requests, answered, strict=False):
+            self._ahead[request.item].append((request, observations))
+        return answered
 
     def close(self) -> None:
         for child in self._children.values():
             child.close()
 
     def __call__(self, _code_files: CodeFiles, request: Request) -> list[Observation]:
-        if self._ahead and self._ahead[0][0] == request:
-            return self._ahead.pop(0)[1]
+        ahead = self._ahead[request.item]
+        for position, (earlier, _) in enumerate(ahead):
+            if earlier == request:
+                return ahead.pop(position)[1]
         try:
             return self._ask([request])[0]
         except ChildFailed as failure:
             return lost(request, failure)
 
     def _ask(self, requests: list[Request]) -> list[list[Observation]]:
-        """All are private, or none is. Together they get no more time than the first would alone."""
+        """All are private, or none is. Together they get no more time than the first would alone.
+
+        The child may leave out the later ones.
+        """
         first = requests[0]
         message: dict[str, Any] = {"requests": list(map(self._packed, requests))}
         child = self._children.get(first.is_private)
@@ -146,14 +169,17 @@ class _ChildRunner:
             child.give({**self._data, **self._files})
             message["files"] = {name: base64.b64encode(data).decode() for name, data in self._files.items()}
         # Reading a file may take long. Otherwise the first step is known, and the child need not wake us to tell it.
-        to_read = {(child, home.path) for request in requests for home in request.homes.values()}
+        to_read = {(child, home.path) for home in first.homes.values()}
         message["first step"] = first_step = first.seconds if to_read <= self._has_read else math.inf
-        self._has_read |= to_read
-        replies = child.ask(message, backstop(first), first_step=first_step)
-        if not (isinstance(replies, list) and len(replies) == len(requests)):
-            replies = [None] * len(requests)  # which is refused as any other unusable reply is
-        arrays = BytesIO(child.attached)
-        return [observations_in(its, request, child, arrays) for its, request in zip(replies, requests, strict=True)]
+        lengths = child.ask(message, backstop(first), first_step=first_step)
+        try:
+            answered = replies.unpacked(lengths, child.attached, [len(request.trials) for request in requests])
+        except ValueError:
+            raise disturbed(child) from None
+        self._has_read |= {
+            (child, home.path) for request in requests[: len(answered)] for home in request.homes.values()
+        }
+        return answered
 
     def _packed(self, request: Request) -> dict[str, Any]:
         if request.cases and request.cases.digest in self._known_cases:
@@ -185,10 +211,12 @@ def get_ready(setup: Any) -> Callable[[Any], Any]:
             return list(known_cases)
         if "files" in message:
             code_files = CodeFiles(catalog, {name: base64.b64decode(data) for name, data in message["files"].items()})
-        arrays = BytesIO()
+        seen, ends_at = replies.Replies(), time.thread_time() + SECONDS_FOR_A_MESSAGE
         with watched(serving.tell, message["first step"]) as watchdog:
-            runs = (run_here(code_files, unpacked(request), watchdog) for request in message["requests"])
-            replies = [[seen.to_json(arrays) for seen in observations] for observations in runs]
-        return WithBytes(replies, arrays.getvalue())
+            for request in message["requests"]:
+                seen.add(run_here(code_files, unpacked(request), watchdog))
+                if seen.size > BYTES_FOR_A_MESSAGE or time.thread_time() > ends_at:
+                    break
+        return seen.packed()
 
     return answer

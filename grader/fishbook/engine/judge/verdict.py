@@ -49,8 +49,17 @@ def judged(request: Request, observations: list[Observation]) -> Attempt:
 
 
 def passes(item: Item, trial: Check | Note, seed: int, seen: Observation) -> bool:
+    """It is remembered with the observation, which a runner may give again to whoever has the same results."""
     if seen.crash:
         return False
+    if isinstance(trial, Cases):  # an example is made for one answer
+        return _is_right(item, trial, seed, seen)
+    if (key := (item, trial, seed)) not in seen.verdicts:
+        seen.verdicts[key] = _is_right(item, trial, seed, seen)
+    return seen.verdicts[key]
+
+
+def _is_right(item: Item, trial: Check | Note, seed: int, seen: Observation) -> bool:
     if isinstance(trial, Note):
         return same(seen.value, known.expected(item, trial, seed).value, trial.tolerance)
     if trial.rule:

@@ -40,9 +40,10 @@ class Observation:
     changed_input: Sequence[str] = ()
     stood_in: Sequence[str] = ()  # ids of the exercises for which the reference did
     trace: Trace | None = None  # of an experiment that asks for one
-    # These two never leave the process that made them.
+    # The rest never leaves the process that made them.
     calls: list[Call] = field(default_factory=list)
     exception: BaseException | None = None
+    verdicts: dict[Any, bool] = field(default_factory=dict, init=False, repr=False, compare=False)  # see `passes`
 
     @classmethod
     def stopped(cls, kind: str, words: Words) -> "Observation":

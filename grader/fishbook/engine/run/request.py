@@ -97,6 +97,13 @@ class Request(NamedTuple):
         path = paths[-1] if paths else ""
         return _folder_of("" if os.path.isabs(path) else os.getcwd(), path)
 
+    def only_for(self, cases: Cases) -> "Request":
+        return self._replace(cases=cases, only=[cases.id])
+
+    def only_for_notes(self) -> "Request":
+        """They cost no points, so they get little time."""
+        return self._replace(for_notes=True, timed_out=True)
+
     def to_json(self) -> dict[str, Any]:
         """Most fields are empty, which is their default, and are left out."""
         return {name: value for name, value in zip(self._fields, self, strict=True) if value} | {

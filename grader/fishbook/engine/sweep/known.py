@@ -62,7 +62,9 @@ class KnownCases:
                 yield number
 
     def all_pass(self, seen: Observation) -> bool:
-        return not seen.crash and not list(self.failing(seen))
+        if self not in seen.verdicts:
+            seen.verdicts[self] = not seen.crash and not list(self.failing(seen))
+        return seen.verdicts[self]
 
     def _is_wrong(self, yours: Any, expected: Any) -> bool:
         if self.check.rule:

@@ -33,9 +33,9 @@ class Sweep(NamedTuple):
         if seen.crash:  # it ran out of time, or ended its process
             alone = (self._miss([case]) for case in known.cases)
             return next(filter(None, alone), None) or Miss(self._example(known.cases), seen)
-        numbers = list(known.failing(seen))
-        if not numbers:
+        if known.all_pass(seen):
             return None
+        numbers = list(known.failing(seen))
         smallest = min(numbers, key=lambda number: shrinking.effort(known.cases[number]))
         return self._miss([known.cases[smallest]]) or self._after_others(known, numbers[0], seen)
 

@@ -14,10 +14,11 @@ from fishbook.engine.catalog import Catalog, items_of
 from fishbook.engine.checker import Checker
 from fishbook.engine.judge import known
 from fishbook.engine.load.files import CodeFiles
-from fishbook.engine.run.cases import SWEEP, Cases
+from fishbook.engine.run.cases import Cases
 from fishbook.engine.run.request import PRACTICE_SEEDS, Request
 from fishbook.engine.run.runner import observe, run_here
 from fishbook.engine.sweep.known import a_few, across_domain
+from fishbook.engine.work.ahead import after_the_checks
 
 
 def warm_up_for_running(chapters: Sequence[Chapter]) -> None:
@@ -104,10 +105,7 @@ def _requests(checker: Checker, item: Item) -> Iterator[Request]:
         return
     source = checker.code_files.source(PurePath(_notebook_name(item.chapter)))
     yield (request := checker.request_for(item, source.definitions[item.name]))
-    if item.domain:
-        yield request._replace(cases=across_domain(item, request.seed).check, only=[SWEEP])
-    if item.notes:
-        yield request._replace(for_notes=True)
+    yield from after_the_checks([request])
 
 
 def _notebook_name(chapter: Chapter) -> str:

@@ -140,7 +140,7 @@ class Work:
         best: list[tuple[Result, Definition]] = []
         previous: Source | None = None
         for reading in self._readings(source, exercise):
-            found = [] if finding.is_given(reading, exercise) else finding.in_chapter_file(reading, exercise)
+            found = _answers_in(reading, exercise)
             if previous and not notebook_starts.may_differ(previous, reading, found):
                 continue
             checked = [(self._check(exercise, definition), definition) for definition in found]
@@ -177,6 +177,11 @@ class Work:
         """What the chapter's own files hold for an exercise. Nothing is run."""
         sources = self._chapter_files(exercise.chapter)
         return [definition for source in sources for definition in finding.in_chapter_file(source, exercise)]
+
+    def first_answers(self, exercise: Exercise) -> list[Definition]:
+        """Those that are sure to be checked. Nothing is run."""
+        readings = (self._readings(source, exercise)[0] for source in self._chapter_files(exercise.chapter))
+        return [definition for reading in readings for definition in _answers_in(reading, exercise)]
 
     def was_given(self, exercise: Exercise) -> bool:
         """Is it unanswered, in a file that was written for an assignment which left it out?"""
@@ -290,6 +295,10 @@ class Work:
     @cached_property
     def _in_other_files(self) -> list[tuple[Definition, list[Exercise]]]:
         return [pair for source in self._chapter_files(None) for pair in finding.in_any_file(source, self.catalog)]
+
+
+def _answers_in(source: Source, exercise: Exercise) -> list[Definition]:
+    return [] if finding.is_given(source, exercise) else finding.in_chapter_file(source, exercise)
 
 
 def _rank(result: Result) -> tuple[float, bool]:
