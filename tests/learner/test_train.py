@@ -123,6 +123,8 @@ def test_with_no_chapter_it_takes_the_latest_that_is_ready(workspace):
         ("batch_size", "many", "--batch-size: 'many' is not a valid integer"),
         ("learning_rate", "0", "--learning-rate: 0.0 is not in the range"),
         ("learning_rate", "nan", "--learning-rate: nan is not a number"),
+        ("learning_rate", "inf", "--learning-rate: inf is not in the range 0<x<=1000000.0"),
+        ("learning_rate", "0,1", "--learning-rate: '0,1' is not a number"),
         ("dropout", "0.5", "ch04 has no --dropout. It has --steps"),
     ],
 )

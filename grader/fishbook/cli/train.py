@@ -14,8 +14,8 @@ class WithSettings(Command):
 
     @cached_property
     def settings(self) -> list[click.Option]:
+        from fishbook.demos.options import options
         from fishbook.demos.runs import runs
-        from fishbook.demos.settings import options
         from fishbook.workspace.packs import installed_catalog
 
         return options(runs(installed_catalog()))

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from fishbook import report
-from fishbook.authoring import Chapter, FishbookError, Words, counted, say
+from fishbook.authoring import Chapter, FishbookError, counted, say
 from fishbook.demos import curves, kept_runs
 from fishbook.demos.figures import FigureOutput
-from fishbook.demos.kept_runs import KeptRun
+from fishbook.demos.kept_runs import KeptRun, described
 from fishbook.demos.settings import as_options
 
 MOST_DRAWN = 8  # more curves cannot be told apart
@@ -36,14 +36,6 @@ def compare(workspace: Path, chapter: Chapter | None, save: Path | None) -> None
         curves.draw_together(
             figure, {f"{described(name, run)}  {_own(run, drawn)}": run for name, run in drawn.items()}
         )
-
-
-def described(name: str, run: KeptRun) -> Words:
-    if run.accuracy is None:
-        # Translators: {name} is the name of a training run, such as ch05-2.
-        return say("{name}: stopped at step {step:,}", name=name, step=len(run.losses))
-    # Translators: {name} is the name of a training run, such as ch05-2.
-    return say("{name}: test accuracy {accuracy:.2%}", name=name, accuracy=run.accuracy)
 
 
 def _own(run: KeptRun, runs: Mapping[str, KeptRun]) -> str:

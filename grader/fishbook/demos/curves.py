@@ -7,12 +7,9 @@ import numpy as np
 
 from fishbook.authoring import BLUE, GREEN, ORANGE, RED, Array, Axes, Dataset, Figure, counted, say
 from fishbook.demos.kept_runs import KeptRun
-from fishbook.demos.progress import LOSS, RECENT, STEP, TEST_ACCURACY, Progress
+from fishbook.demos.progress import LOSS, LOSS_TITLE, RECENT, SHARE_RIGHT, STEP, TEST_ACCURACY, Progress
 
 SIZE = (11, 4.8)
-LOSS_TITLE = say("Loss: how wrong it is")
-# Translators: an axis that shows accuracy in percent.
-SHARE_RIGHT = say("% right")
 
 
 def draw(figure: Figure, progress: Progress, dataset: Dataset) -> None:

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fishbook import report
-from fishbook.authoring import Array, FishbookError, listed, say
+from fishbook.authoring import Array, FishbookError, Words, listed, say
 from fishbook.basics.files import write_whole
 from fishbook.basics.paths import shown
 from fishbook.demos.weights import Weights
@@ -20,6 +20,10 @@ from fishbook.demos.weights import Weights
 FORMAT = 1
 FOLDER = ".runs"  # beside the chapter files. The dot keeps it out of all that is checked or graded
 NAME = re.compile(r"(?P<chapter>\w+)-(?P<number>[0-9]+)\.npz")
+
+
+class Unusable(FishbookError):
+    """A kept run that only a new training can replace."""
 
 
 class KeptRun(NamedTuple):
@@ -34,6 +38,14 @@ class KeptRun(NamedTuple):
     def accuracy(self) -> float | None:
         """On the test set. That of a run which was stopped is not known."""
         return float(self.accuracies[-1, 2]) if self.is_finished else None
+
+
+def described(name: str, run: KeptRun) -> Words:
+    if run.accuracy is None:
+        # Translators: {name} is the name of a training run, such as ch05-2.
+        return say("{name}: stopped at step {step:,}", name=name, step=len(run.losses))
+    # Translators: {name} is the name of a training run, such as ch05-2.
+    return say("{name}: test accuracy {accuracy:.2%}", name=name, accuracy=run.accuracy)
 
 
 def keep(workspace: Path, run: KeptRun, weights: Weights) -> Path:
@@ -131,9 +143,9 @@ def weights_in(path: Path) -> Weights:
         return Weights(**groups)
 
 
-def damaged(path: Path) -> FishbookError:
+def damaged(path: Path) -> Unusable:
     wording = "{file} is damaged, or is not a run of fishbook's. Delete it, or train again: {command}"
-    return FishbookError(say(wording, file=shown(path), command=report.command("train")))
+    return Unusable(say(wording, file=shown(path), command=report.command("train")))
 
 
 @contextmanager
@@ -144,7 +156,7 @@ def _opened(path: Path) -> Iterator[tuple[Any, Any]]:
             about = json.loads(arrays["about"].item())
             if about["format"] > FORMAT:
                 wording = "A newer fishbook wrote {file}. Update fishbook, or train again: {command}"
-                raise FishbookError(say(wording, file=shown(path), command=report.command("train")))
+                raise Unusable(say(wording, file=shown(path), command=report.command("train")))
             yield about, arrays
         except FishbookError:
             raise

@@ -1,7 +1,7 @@
 """What a picture and a training run share: they run the learner's own code, with no stand-in unless asked."""
 
 import math
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -11,6 +11,7 @@ from fishbook.engine import Work, running_own_code
 
 # Code that failed in one of these ways is not run again in this process, which it could hang or end.
 NOT_RUN_AGAIN = {"endless-loop", "too-slow", "out-of-memory", "python-crashed", "unreadable-file"}
+Tell = Callable[[Words], None]
 
 
 def require(chapter: Chapter, work: Work) -> None:
@@ -24,11 +25,17 @@ def check_command(exercise: Exercise, work: Work) -> str:
     return report.command(f"check --only {report.short_name(exercise, work.catalog)}")
 
 
+def in_the_terminal(words: Words) -> None:
+    report.show([report.Line(words)])
+
+
 class Parts:
     """The learner's answers to the exercises that one of a chapter's pictures, or its run, calls."""
 
-    def __init__(self, work: Work, chapter: Chapter, ids: Sequence[str]) -> None:
+    def __init__(self, work: Work, chapter: Chapter, ids: Sequence[str], tell: Tell = in_the_terminal) -> None:
+        """`tell` is given a word on what their code has printed."""
         self._work = work
+        self._tell = tell
         self.exercises = [chapter.pack.exercise(id) for id in ids]
 
     @property
@@ -63,4 +70,4 @@ class Parts:
         if printed := own.console.text.strip():
             # A print that was left in a small function would otherwise bury all else under thousands of lines.
             wording = "What your code printed is left out. It began: {start}"
-            report.show([report.Line(say(wording, start=printed.splitlines()[0][:60]))])
+            self._tell(say(wording, start=printed.splitlines()[0][:60]))

@@ -1,14 +1,13 @@
-"""A run's settings as options of `fishbook train`."""
+"""A run's settings, from the text that was typed for them."""
 
 import math
-from collections import defaultdict
-from collections.abc import Mapping
+import operator
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-import click
-
 from fishbook.authoring import Chapter, FishbookError, Run, Setting, listed, say
-from fishbook.basics.words import sentence
+
+HOLDS = {">=": operator.ge, ">": operator.gt, "<=": operator.le, "<": operator.lt}
 
 
 def flag(name: str) -> str:
@@ -17,15 +16,6 @@ def flag(name: str) -> str:
 
 def as_options(values: Mapping[str, Any]) -> str:
     return " ".join(f"{flag(name)} {value}" for name, value in values.items())
-
-
-def options(runs: Mapping[Chapter, Run]) -> list[click.Option]:
-    """One option for each setting that any chapter has. It takes text, since its limits depend on the chapter."""
-    by_name: dict[str, dict[str, Setting]] = defaultdict(dict)
-    for chapter, run in runs.items():
-        for setting in run.settings:
-            by_name[setting.name][chapter.id] = setting
-    return [_option(by_chapter, is_everywhere=len(by_chapter) == len(runs)) for by_chapter in by_name.values()]
 
 
 def chosen(typed: Mapping[str, str | None], chapter: Chapter, run: Run) -> dict[str, Any]:
@@ -41,41 +31,50 @@ def chosen(typed: Mapping[str, str | None], chapter: Chapter, run: Run) -> dict[
                 say(wording, chapter=chapter.id, option=flag(name), options=listed(map(flag, settings)))
             )
         try:
-            values[name] = _value(settings[name], text)
-        except click.BadParameter as error:
-            raise FishbookError(say("{option}: {reason}", option=flag(name), reason=error.message)) from error
+            values[name] = value_of(settings[name], text)
+        except FishbookError as error:
+            raise FishbookError(say("{option}: {reason}", option=flag(name), reason=str(error))) from error
     return values
 
 
-def _value(setting: Setting, text: str) -> Any:
+def value_of(setting: Setting, text: str) -> int | float | str:
+    """A FishbookError says what is wrong with the text, but does not name the setting."""
     if setting.choices:
-        return click.Choice(setting.choices, case_sensitive=False)(text)
-    number = _type(setting)(text)
-    if isinstance(number, float) and math.isnan(number):  # NaN slips through any range
-        raise FishbookError(say("{option}: {text} is not a number.", option=flag(setting.name), text=text))
-    low = setting.at_least if setting.above is None else setting.above
-    high = setting.at_most if setting.below is None else setting.below
-    limits: Any = click.IntRange if isinstance(number, int) else click.FloatRange
-    return limits(low, high, min_open=setting.above is not None, max_open=setting.below is not None)(number)
+        return _choice(setting.choices, text)
+    number = _whole_number(text) if isinstance(setting.default, int) else _number(text)
+    limits = {">=": setting.at_least, ">": setting.above, "<=": setting.at_most, "<": setting.below}
+    given = {sign: limit for sign, limit in limits.items() if limit is not None}
+    if not all(HOLDS[sign](number, limit) for sign, limit in given.items()):
+        raise FishbookError(say("{value} is not in the range {range}.", value=number, range=_range(given)))
+    return number
 
 
-def _type(setting: Setting) -> "click.ParamType[Any]":
-    return click.INT if isinstance(setting.default, int) else click.FLOAT
+def _choice(choices: Sequence[str], text: str) -> str:
+    for choice in choices:
+        if choice.casefold() == text.casefold():
+            return choice
+    wording = "{value} is not one of {choices}."
+    raise FishbookError(say(wording, value=repr(text), choices=listed(map(repr, choices))))
 
 
-def _option(by_chapter: dict[str, Setting], is_everywhere: bool) -> click.Option:
-    first = next(iter(by_chapter.values()))
-    ids_by_default = defaultdict(list)
-    for chapter_id, setting in by_chapter.items():
-        ids_by_default[setting.default].append(chapter_id)
-    if is_everywhere and len(ids_by_default) == 1:
-        defaults = str(first.default)
-    else:
-        defaults = "; ".join(
-            # Translators: an option's default in some chapters, as in "0.1 in ch04, ch05".
-            str(say("{default} in {chapters}", default=str(default), chapters=listed(ids)))
-            for default, ids in ids_by_default.items()
-        )
-    metavar = "|".join(first.choices) if first.choices else _type(first).name.upper()
-    words = say("{help} [default: {default}]", help=sentence(first.help), default=defaults)
-    return click.Option([flag(first.name)], metavar=metavar, help=str(words))
+def _whole_number(text: str) -> int:
+    try:
+        return int(text)
+    except ValueError as error:
+        raise FishbookError(say("{value} is not a valid integer.", value=repr(text))) from error
+
+
+def _number(text: str) -> float:
+    try:
+        number = float(text)
+    except ValueError as error:
+        raise FishbookError(say("{value} is not a number.", value=repr(text))) from error
+    if math.isnan(number):  # it would slip through any range
+        raise FishbookError(say("{value} is not a number.", value=text))
+    return number
+
+
+def _range(limits: Mapping[str, float]) -> str:
+    """As in x>=1, or 0<x<=1."""
+    *lower, (sign, limit) = limits.items()
+    return "".join(f"{low}{its_sign.replace('>', '<')}" for its_sign, low in lower[:1]) + f"x{sign}{limit}"
