@@ -16,6 +16,7 @@ from fishbook.authoring.demos import (
     Data,
     Dataset,
     Figure,
+    InBrowser,
     Picture,
     Run,
     Setting,
@@ -28,7 +29,7 @@ from fishbook.authoring.labels import RESULT, label
 from fishbook.authoring.mistakes import Mistake
 from fishbook.authoring.pack import Pack
 from fishbook.authoring.progress import TooManyRounds, report_progress
-from fishbook.authoring.reading import Prepared, Reader, Step
+from fishbook.authoring.reading import Pad, Prepared, Reader, Step
 from fishbook.authoring.served import Served
 from fishbook.authoring.spares import made_ahead
 from fishbook.authoring.toolbox import drawn_once, numbers, one_hot, slopes
@@ -56,6 +57,7 @@ __all__ = [
     "GREEN",
     "GREY",
     "Generator",
+    "InBrowser",
     "Item",
     "Message",
     "Mistake",
@@ -63,6 +65,7 @@ __all__ = [
     "ORANGE",
     "Pack",
     "Picture",
+    "Pad",
     "Prepared",
     "RED",
     "RESULT",

@@ -1,13 +1,14 @@
 """What `fishbook plot` and `fishbook train` show: a chapter's pictures.py declares pictures, its training.py a run."""
 
 import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from fishbook.authoring.reading import Reader
-from fishbook.basics.words import Words, say, sentence
+from fishbook.basics.errors import FishbookError
+from fishbook.basics.words import Words, english, listed, say, sentence
 
 if TYPE_CHECKING:
     import matplotlib.axes
@@ -107,6 +108,14 @@ class Dataset(NamedTuple):
     curve_names: tuple[Words, Words] = (say("training samples"), say("test samples"))
 
 
+class InBrowser(NamedTuple):
+    """What differs in a run on the site, where NumPy is many times slower, and a phone has little memory."""
+
+    defaults: Mapping[str, int | float | str] = {}  # by the setting's name
+    dataset: Dataset | None = None
+    measured: int | None = None
+
+
 class Run(NamedTuple):
     """A chapter's training.py has one of these, called `run`. `own` has the learner's `parts` as attributes.
 
@@ -122,3 +131,16 @@ class Run(NamedTuple):
     measured: int | None = None  # a slow network takes its training accuracy from only the first so many samples
     threads: int | None = 1  # small matrices lose more by sharing out the work than they gain; None uses every core
     reader: Reader | None = None  # for `fishbook read`
+    in_browser: InBrowser = InBrowser()
+
+    def for_browser(self) -> "Run":
+        defaults, dataset, measured = self.in_browser
+        if unknown := set(defaults) - {setting.name for setting in self.settings}:
+            wording = "`in_browser` has a default for {names}, but the run has no such setting."
+            raise FishbookError(english(wording, names=listed(sorted(unknown))))
+        return self._replace(
+            settings=[setting.but(default=defaults.get(setting.name, setting.default)) for setting in self.settings],
+            dataset=dataset or self.dataset,
+            measured=measured or self.measured,
+            threads=1,
+        )

@@ -18,6 +18,17 @@ class Prepared(NamedTuple):
     remarks: Sequence[Words] = ()
 
 
+class Pad(NamedTuple):
+    """How the site reads what is drawn on it. It has no Pillow, so these functions use NumPy alone."""
+
+    answers: Sequence[str]  # what each of the probabilities stands for
+    # (own, strokes) -> the image that the network is given, of shape (height, width), from 0 for black to 1 for white.
+    # There is at least one stroke. Each has shape (points, 2): x to the right and y downwards, in any unit.
+    image: Callable[[Any, Sequence[np.ndarray]], np.ndarray]
+    parts: Sequence[str]  # the ids of the exercises that `image` calls
+    example: Callable[[int], tuple[np.ndarray, int]]  # any number from 0 -> such an image, and its place in `answers`
+
+
 class Reader(NamedTuple):
     """A `Run` with one of these can read images. Its network's `predict(x)` gives a row for each sample.
 
@@ -29,3 +40,4 @@ class Reader(NamedTuple):
     prepares_with: Sequence[str]  # the ids of exercises
     probabilities: Callable[[Any, np.ndarray], np.ndarray]  # (own, what `predict` gave)
     answers_with: Sequence[str] = ()
+    pad: Pad | None = None  # for drawing in a browser

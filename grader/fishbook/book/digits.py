@@ -14,6 +14,7 @@ SIDE = 28
 MIDDLE = slice(2, 26)  # the border around it is nearly always blank
 SMALL_SIDE = 12
 SMALL_TRAINING_IMAGES = 15_000
+TRAINING_IMAGES_IN_A_BROWSER = 20_000
 # Not the first 2,000, which are harder than the rest. Every fifth one is a fair sample.
 SAMPLED = slice(None, None, 5)
 TEN_KINDS = tuple(range(10))
@@ -31,6 +32,19 @@ def test_digits(rows: slice = slice(None), flatten: bool = True) -> tuple[Array,
     """Fresh images and plain labels."""
     pixels, labels = raw_digits("t10k")
     return mnist.prepare(pixels[rows], labels[rows].copy(), normalize=True, flatten=flatten, one_hot_label=False)
+
+
+def for_a_browser() -> tuple[mnist.Images, mnist.Images]:
+    """The raw pixels and labels of a third of the training set, and of a fifth of the test set."""
+    train = _first_training_images(), _labels("train")[:TRAINING_IMAGES_IN_A_BROWSER]
+    return train, (_sampled_test_images(), _labels("t10k")[SAMPLED])
+
+
+def example(number: int) -> tuple[Array, int]:
+    """A test image of shape (28, 28), and its digit."""
+    images, labels = _sampled_test_images(), _labels("t10k")[SAMPLED]
+    row = number % len(images)
+    return images[row].reshape(SIDE, SIDE) / 255, int(labels[row])
 
 
 def answers(predict: Callable[[Array], Array], batch_size: int = 250) -> Array:
@@ -149,10 +163,16 @@ def _labels(part: str) -> Array:
     return mnist.read_file(f"{part}-labels-idx1-ubyte")
 
 
-# These three are kept in small files of their own, so that a quick run never has to read the large ones.
+# These four are kept in small files of their own, so that a quick run never has to read the large ones.
 @cache
 def _sampled_test_images() -> Array:
     return mnist.cached("t10k-sample", (2_000, SIDE**2), 0xFAC0976ACBE569DE, lambda: raw_digits("t10k")[0][SAMPLED])
+
+
+@cache
+def _first_training_images() -> Array:
+    count = TRAINING_IMAGES_IN_A_BROWSER
+    return mnist.cached("train-first", (count, SIDE**2), 0xB17865825E25B1CB, lambda: raw_digits("train")[0][:count])
 
 
 @cache

@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from fishbook.authoring import Array, Data, Dataset, Prepared, Reader, Setting, Words, say
+from fishbook.authoring import Array, Data, Dataset, InBrowser, Pad, Prepared, Reader, Setting, Words, say
 
-from .mnist import load_mnist
+from . import digits, mnist
+from .photos import strokes
 from .recipes import batches
 
 STEPS = Setting("steps", 10_000, say("How many times to update the weights."), at_least=1, at_most=1_000_000)
@@ -21,7 +22,7 @@ WEIGHT_INIT_STD = Setting("weight_init_std", 0.01, say("How large the initial we
 
 
 def _load(flatten: bool) -> Data:
-    train, test = load_mnist(flatten=flatten, one_hot_label=True)
+    train, test = mnist.load_mnist(flatten=flatten, one_hot_label=True)
     return Data(*train, *test)
 
 
@@ -42,6 +43,21 @@ MNIST_AS_ROWS = Dataset(
 MNIST_AS_IMAGES = MNIST_AS_ROWS._replace(load=partial(_load, flatten=False))
 
 
+def _load_fewer(flatten: bool) -> Data:
+    train, test = (mnist.prepare(*part, True, flatten, one_hot_label=True) for part in digits.for_a_browser())
+    return Data(*train, *test)
+
+
+def _result_on_fewer(accuracy: float, time: Words) -> Words:
+    wording = "After {time}, your network reads {accuracy:.2%} of 2,000 test digits correctly."
+    return say(wording, time=time, accuracy=accuracy)
+
+
+def in_browser(flatten: bool = True, **defaults: float) -> InBrowser:
+    fewer = MNIST_AS_ROWS._replace(load=partial(_load_fewer, flatten), result=_result_on_fewer)
+    return InBrowser(defaults, fewer, measured=1_000)
+
+
 def _prepare(own: Any, image: Array) -> Prepared:
     from .photos.steps import prepare  # only `read` waits for Pillow
 
@@ -53,6 +69,12 @@ READS_SCORES = Reader(
     prepares_with=["ch01.scale_image", "ch01.invert_image", "ch01.center_image"],
     probabilities=lambda own, scores: own.softmax(scores),
     answers_with=["ch03.softmax"],
+    pad=Pad(
+        answers=[str(digit) for digit in digits.TEN_KINDS],
+        image=lambda own, drawn: own.center_image(strokes.framed(drawn)),
+        parts=["ch01.center_image"],
+        example=digits.example,
+    ),
 )
 READS_PROBABILITIES = READS_SCORES._replace(probabilities=lambda own, y: y, answers_with=[])
 

@@ -4,7 +4,16 @@ from typing import Any
 
 from fishbook.authoring import Data, Run
 
-from ..runs import BATCH_SIZE, HIDDEN_SIZE, LEARNING_RATE, MNIST_AS_ROWS, READS_PROBABILITIES, STEPS, WEIGHT_INIT_STD
+from ..runs import (
+    BATCH_SIZE,
+    HIDDEN_SIZE,
+    LEARNING_RATE,
+    MNIST_AS_ROWS,
+    READS_PROBABILITIES,
+    STEPS,
+    WEIGHT_INIT_STD,
+    in_browser,
+)
 
 
 def loop(own: Any, network: Any, data: Data, settings: Any) -> None:
@@ -18,4 +27,5 @@ run = Run(
     network=lambda own, settings: own.TwoLayerNet(784, settings.hidden_size, 10, settings.weight_init_std),
     loop=loop,
     reader=READS_PROBABILITIES,
+    in_browser=in_browser(steps=4500, batch_size=50, learning_rate=1.5),
 )

@@ -4,7 +4,7 @@ from typing import Any
 
 from fishbook.authoring import Data, Run, Setting, say
 
-from ..runs import BATCH_SIZE, HIDDEN_SIZE, LEARNING_RATE, MNIST_AS_ROWS, READS_SCORES, STEPS, optimize
+from ..runs import BATCH_SIZE, HIDDEN_SIZE, LEARNING_RATE, MNIST_AS_ROWS, READS_SCORES, STEPS, in_browser, optimize
 
 OPTIMIZERS = ["SGD", "Momentum", "AdaGrad", "Adam"]
 OPTIMIZER = Setting("optimizer", "Adam", say("Which of your optimizers takes the steps."), choices=OPTIMIZERS)
@@ -44,4 +44,5 @@ run = Run(
     network=network,
     loop=loop,
     reader=READS_SCORES,
+    in_browser=in_browser(steps=900, learning_rate=0.004),
 )

@@ -12,6 +12,7 @@ from ..runs import (
     READS_SCORES,
     STEPS,
     WEIGHT_INIT_STD,
+    in_browser,
     optimize,
 )
 from .conv_net import conv_param
@@ -39,4 +40,7 @@ run = Run(
     loop=lambda own, network, data, settings: optimize(own.Adam(settings.learning_rate), network, data, settings),
     measured=2_000,
     reader=READS_SCORES,
+    in_browser=in_browser(
+        flatten=False, steps=480, batch_size=50, learning_rate=0.007, filters=8, hidden_size=50, weight_init_std=0.1
+    ),
 )

@@ -5,12 +5,12 @@ import numpy as np
 from fishbook.authoring import Array
 
 from .filters import fitted, pieces, shrunk, spread, steepness
+from .strokes import BOX, FRAME
 
 IS_INK = 0.35  # of the strongest ink
 CELLS = 150  # along the longer side. Marks are told apart on this grid, which is quick, and bridges small gaps
 SMALLEST = 6  # pixels
 SHARP_ENOUGH = 0.35  # how much the ink changes from one pixel to the next, at the size of MNIST
-BOX, FRAME = 20, 28  # MNIST's digits fit a box of 20 by 20 pixels, in an image of 28 by 28
 LARGE = 120  # the side at which strokes are measured and changed
 THINNEST, USUAL, THICKEST = 0.105, 0.125, 0.22  # a stroke's width, as a share of the digit's size
 
