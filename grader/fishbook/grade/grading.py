@@ -14,8 +14,9 @@ from fishbook.basics.errors import FishbookError
 from fishbook.basics.words import english, listed
 from fishbook.grade import assignment, imports, pages, sheets
 from fishbook.grade.copies import page as copies
-from fishbook.grade.job import Settings, Task, kit_version
+from fishbook.grade.job import Settings, Task
 from fishbook.grade.joining import Arrival, join, namesake_flags
+from fishbook.grade.kit_version import kit_version
 from fishbook.grade.memory import OVERRIDES, earlier_file, recall, save
 from fishbook.grade.output import Output, open_output
 from fishbook.grade.scores import Scores

@@ -3,18 +3,13 @@
 import atexit
 import hashlib
 import json
-import os
-import sys
-from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from fishbook.authoring import Assigned
-from fishbook.basics import language, paths
+from fishbook.basics import language
 from fishbook.basics.version import VERSION
 from fishbook.engine import Catalog, Work
 from fishbook.grade import pages
@@ -29,7 +24,6 @@ from fishbook.sandbox.students_code import StudentSandbox
 from fishbook.submissions import Student, Submission, digests, read_submission, within_limit
 from fishbook.submissions.flags import with_mistake
 from fishbook.submissions.stops import CRASHED
-from fishbook.workspace.folders import is_clutter
 from fishbook.workspace.packs import take_on, use_packs
 
 
@@ -129,35 +123,6 @@ def _graded(
     if with_mistake(work, CRASHED):
         fingerprint = ""  # the machine may have been at fault, so the next run tries again
     return Graded(fingerprint, json.dumps(record, ensure_ascii=False), feedback, traits.of_work(work, record))
-
-
-def kit_version(catalog: Catalog, private: list[Path]) -> str:
-    """A digest of all that decides a verdict or a page. A version number would miss an edited check.
-
-    The `private` folders hold the class and its results, which are no part of a pack even if they lie in one.
-    """
-    digest = hashlib.sha256(f"{sys.version} {np.__version__}".encode())
-    folders = dict.fromkeys([paths.PACKAGE, *(folder for pack in catalog.packs for folder in pack.folders)])
-    for folder in folders:
-        if any(parent in folders for parent in folder.parents):
-            continue
-        for name, path in _files_in(str(folder), {str(path) for path in private}):
-            with open(path, "rb", buffering=0) as file:
-                digest.update(os.fsencode(name) + hashlib.sha256(file.read()).digest())
-    return digest.hexdigest()
-
-
-def _files_in(folder: str, left_out: set[str], above: str = "") -> Iterator[tuple[str, str]]:
-    """The name from `folder` and the path of each, in order. Grading waits for this, and pathlib is much slower."""
-    if folder in left_out or not os.path.isdir(folder):
-        return
-    for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
-        if is_clutter(entry.name) or entry.path in left_out:
-            continue
-        if entry.is_dir(follow_symlinks=False):
-            yield from _files_in(entry.path, left_out, f"{above}{entry.name}/")
-        elif entry.is_file():
-            yield above + entry.name, entry.path
 
 
 def _work_digest(code: dict[str, str]) -> str:

@@ -17,7 +17,7 @@ from functools import partial
 from pathlib import Path
 from typing import NoReturn
 
-from fishbook.basics import scratch
+from fishbook.basics import paths, scratch
 from fishbook.sandbox import forks
 from fishbook.sandbox.environment import move_into
 from fishbook.sandbox.limits import Limits
@@ -81,6 +81,15 @@ def be_a_branch(control: socket.socket, parent: int, confine: Confine) -> NoRetu
         os._exit(0)
 
 
+def load_early() -> None:
+    """What nearly every plan needs. The caller has more to load, and so is not ready with its own yet."""
+    from fishbook.authoring import Pack
+
+    for module in ("fishbook.sandbox.readable", "fishbook.sandbox.syscalls", "threadpoolctl"):
+        importlib.import_module(module)
+    Pack.at(paths.BOOK)
+
+
 def main(module: str, caller: int) -> None:
     signal.signal(signal.SIGTERM, leave)
     control = socket.socket(fileno=os.dup(0))
@@ -88,6 +97,7 @@ def main(module: str, caller: int) -> None:
     folder = Path.cwd()
     gc.disable()  # nearly all that is loaded stays
     importlib.import_module(module)
+    load_early()
     if next(orders(control, caller), None):  # the first says that the plan is there
         plan = read_plan()
         handler = load_handler(plan)
