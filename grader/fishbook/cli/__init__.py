@@ -20,7 +20,7 @@ from fishbook.cli import speaking
 from fishbook.cli.clicks_words import translate_click
 
 TOUR = {
-    say("Start here"): ["init", "watch", "check", "hint", "reset", "language"],
+    say("Start here"): ["init", "watch", "check", "hint", "reset", "language", "site"],
     say("See what your code can do"): ["plot", "train", "read"],
     say("Find out why your own script won't learn"): ["debug"],
     say("Teach a class"): ["course", "grade", "pack"],

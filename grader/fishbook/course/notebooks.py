@@ -11,6 +11,7 @@ from fishbook.basics.words import say
 from fishbook.course import calls
 from fishbook.course.cells import Json, new_cell, new_notebook, role
 from fishbook.course.prose import as_typed, markdown
+from fishbook.report import NOTHING_TO_WRITE
 from fishbook.workspace import cutting, handouts, stubs
 from fishbook.workspace.assignments import Assignment, when_due
 from fishbook.workspace.docstrings import translated_paragraphs, translated_source
@@ -22,9 +23,6 @@ HOW_TO_WORK = say(
     "Before you hand in, restart the kernel, run all cells and save."
 )
 DETAILS_ABOVE = say("The text above this cell has the details.")
-END_TO_END = say(
-    "There is nothing to write here. Once the exercises that it uses pass, this check runs your code as a whole:"
-)
 
 
 class Heading(NamedTuple):
@@ -70,7 +68,7 @@ def source_notebook(chapter: Chapter, heading: Heading | None = None, pack_call:
     for item in chapter.items:
         if isinstance(item, EndToEnd):
             aims = "\n".join(f"- {markdown(check.sentence)}" for check in item.checks)
-            about = [f"## `{item.id}`", markdown(END_TO_END), aims, *_section(item)]
+            about = [f"## `{item.id}`", markdown(NOTHING_TO_WRITE), aims, *_section(item)]
             cells += [new_cell("markdown", "\n\n".join(about)), _test_cell(item)]
     return new_notebook(cells, chapter, language.current())
 

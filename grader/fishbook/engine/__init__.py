@@ -34,6 +34,7 @@ from fishbook.engine.work.own_code import raised_by_learner, running_own_code
 from fishbook.engine.work.warming import (
     chores_for,
     chores_for_diagnosis,
+    warm_up_for,
     warm_up_for_forking,
     warm_up_for_judging,
     warm_up_for_running,
@@ -153,6 +154,7 @@ __all__ = [
     "training_loop",
     "tried_examples",
     "unpack_result",
+    "warm_up_for",
     "warm_up_for_forking",
     "warm_up_for_judging",
     "warm_up_for_running",

@@ -8,12 +8,13 @@ from fishbook.report.sections import beside_section, row_with_section
 from fishbook.report.status_line import StatusLine, how_far
 from fishbook.report.style import ByCommand, Style, place
 from fishbook.report.summary import all_pass, course_work, progress, tally
-from fishbook.report.verdict import HEADINGS, details, marked_id
+from fishbook.report.verdict import HEADINGS, NOTHING_TO_WRITE, details, marked_id
 
 __all__ = [
     "all_pass",
     "full_takes_long",
     "HEADINGS",
+    "NOTHING_TO_WRITE",
     "WIDEST",
     "ByCommand",
     "Line",

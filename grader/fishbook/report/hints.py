@@ -1,8 +1,9 @@
 """An exercise's hints, as a learner reads them. A pack may give an exercise any number of them, or none."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from fishbook.authoring import Item, say
+from fishbook.authoring import Item, Words, say
 from fishbook.authoring.exercises import hint_parts
 from fishbook.basics.cells import columns_of
 from fishbook.basics.words import sentence
@@ -16,17 +17,33 @@ def last_step(item: Item) -> int:
     return max(len(item.hints.hints), 1)  # with no hints, the one step says so
 
 
+class Hint(NamedTuple):
+    title: Words
+    words: Words
+    code: list[str]  # its comments are translated
+    remarks: list[Words]
+
+
+def hint(item: Item, step: int) -> Hint:
+    """Counted from 1."""
+    words, code = hint_parts(item.hints.hints[step - 1])
+    return Hint(
+        say("Hint {step} of {steps}", step=step, steps=last_step(item)),
+        sentence(words),
+        [f"{line}# {sentence(comment)}" if comment else line for line, comment in code],
+        [say("Each ... is a gap for you to fill.")] if any("..." in line for line, _ in code) else [],
+    )
+
+
 def lines(item: Item, step: int) -> Iterator[Line]:
-    """One hint, counted from 1."""
     if not item.hints.hints:
         yield Line(say("There are no hints for {id}.", id=item.id), "yellow")
         return
-    words, code = hint_parts(item.hints.hints[step - 1])
-    yield Line(say("Hint {step} of {steps}", step=step, steps=last_step(item)), "yellow")
-    yield from wrapped(sentence(words), 2)
-    yield from (Line(f"{line}# {sentence(comment)}" if comment else line, indent=6) for line, comment in code)
-    if any("..." in line for line, _ in code):
-        yield Line(say("Each ... is a gap for you to fill."), indent=2)
+    shown = hint(item, step)
+    yield Line(shown.title, "yellow")
+    yield from wrapped(shown.words, 2)
+    yield from (Line(line, indent=6) for line in shown.code)
+    yield from (Line(remark, indent=2) for remark in shown.remarks)
 
 
 def nearest_section(item: Item) -> list[Line]:

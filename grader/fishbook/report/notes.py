@@ -18,8 +18,8 @@ def of_one(result: Result, style: Style) -> Iterator[Line]:
     shown = result.notes if style.verbose else result.notes[:1]
     for note in shown:
         yield from wrapped(render(say("Note (costs no points): {note}", note=note), style.quote), 2, hanging=2)
-    if more := len(result.notes) - len(shown):
-        yield _count(_more(more), result, style, indent=2)
+    if left_out := len(result.notes) - len(shown):
+        yield _count(more(left_out), result, style, indent=2)
 
 
 def of_many(results: Sequence[Result], latest: Result | None, style: Style) -> Iterator[Line]:
@@ -42,7 +42,7 @@ def of_many(results: Sequence[Result], latest: Result | None, style: Style) -> I
         words = say("Note on {id} (costs no points): {note}", id=latest.item.id, note=latest.notes[0])
         yield from wrapped(words, 0, hanging=2)
         if total > 1:
-            yield _count(_more(total - 1), latest, style)
+            yield _count(more(total - 1), latest, style)
     else:
         words = counted(
             total, "There is {count} note, which costs no points.", "There are {count} notes, which cost no points."
@@ -50,7 +50,7 @@ def of_many(results: Sequence[Result], latest: Result | None, style: Style) -> I
         yield _count(words, noted[0], style)
 
 
-def _more(count: int) -> Words:
+def more(count: int) -> Words:
     return counted(count, "There is {count} more note.", "There are {count} more notes.")
 
 

@@ -27,6 +27,9 @@ HEADINGS: dict[str, tuple[Words, Colour]] = {
     # Translators: a verdict: the function or class is not in the file.
     "missing": (say("MISSING"), "red"),
 }
+NOTHING_TO_WRITE = say(
+    "There is nothing to write here. Once the exercises that it uses pass, this check runs your code as a whole:"
+)
 
 
 def details(result: Result, style: Style | None = None, columns: int | None = None) -> Iterator[Line]:

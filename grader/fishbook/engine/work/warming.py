@@ -65,16 +65,29 @@ def warm_up_for_judging(chapters: Sequence[Chapter], private_seed: int) -> None:
                 a_few(exercise, private_seed)
 
 
+def warm_up_for(item: Item) -> None:
+    """For one learner, who is about to answer this."""
+    _import_all("fishbook.engine.diagnose")
+    importlib.import_module("fishbook.engine.run.lab")
+    if isinstance(item, Exercise):
+        for chore in (*_chores(item), *_chores_for_diagnosis(item)):
+            chore()
+
+
 def chores_for_diagnosis(chapters: Sequence[Chapter]) -> Iterator[Callable[[], object]]:
     """What the first wrong answer to each exercise is going to need. In a class, nearly every exercise gets one."""
+    for exercise in (exercise for chapter in chapters for exercise in chapter.exercises if not exercise.is_optional):
+        yield from _chores_for_diagnosis(exercise)
+
+
+def _chores_for_diagnosis(exercise: Exercise) -> Iterator[Callable[[], object]]:
     from fishbook.engine.diagnose.lines.right_values import forms_of
     from fishbook.engine.diagnose.wrong_answers import wrong_answer
 
-    for exercise in (exercise for chapter in chapters for exercise in chapter.exercises if not exercise.is_optional):
-        trials: list[Check | Note] = [*exercise.checks, *exercise.notes]
-        yield from (partial(known.expected, exercise, trial, PRACTICE_SEEDS[0]) for trial in trials)
-        yield from (partial(wrong_answer, exercise, mistake) for mistake in exercise.mistakes)
-        yield partial(forms_of, exercise)
+    trials: list[Check | Note] = [*exercise.checks, *exercise.notes]
+    yield from (partial(known.expected, exercise, trial, PRACTICE_SEEDS[0]) for trial in trials)
+    yield from (partial(wrong_answer, exercise, mistake) for mistake in exercise.mistakes)
+    yield partial(forms_of, exercise)
 
 
 def chores_for(request: Request) -> list[Callable[[], object]]:

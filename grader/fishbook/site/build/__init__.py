@@ -1,0 +1,1 @@
+"""`fishbook site`: write the static site, and serve it on this computer."""

@@ -1,0 +1,109 @@
+"""All that the page shows before Python has loaded, in the current language."""
+
+import ast
+import inspect
+from collections.abc import Iterator
+
+from fishbook import report
+from fishbook.authoring import Chapter, EndToEnd, Exercise, Item, Words, listed, say
+from fishbook.report import hints, typesetting
+from fishbook.site import blocks, parts
+from fishbook.site.blocks import Json
+from fishbook.site.words import WORDS
+from fishbook.site.worker.verdicts import HOW_TO_BEGIN
+from fishbook.workspace import cutting, paragraphs, stubs
+from fishbook.workspace.assignments import when_due
+from fishbook.workspace.docstrings import translated
+from fishbook.workspace.folder import Workspace
+
+
+def stubs_of(workspace: Workspace) -> dict[str, dict[str, str]]:
+    """Each file's parts."""
+    return {c.file_name: parts.stub_parts(c, workspace.stub_text(c)) for c in workspace.chapters}
+
+
+def content_of(workspace: Workspace) -> Json:
+    """Its formulas are still LaTeX. web/src/content.ts describes the rest."""
+    assignments = [workspace.assignment(name) for name in workspace.settings.assignments]
+    every_stub = stubs_of(workspace)
+    return {
+        "tag": typesetting.language_tag(),
+        "typeRules": typesetting.type_rules(),
+        "title": next((one.title for one in assignments if one.title), ""),
+        "due": [str(words) for one in assignments for words in when_due(one)],
+        "words": {name: str(words) for name, words in WORDS.items()},
+        "labels": {status: str(label) for status, (label, _) in report.HEADINGS.items()},
+        "howToBegin": blocks.paragraph(HOW_TO_BEGIN, "soft"),
+        "allPass": report.all_pass().text,
+        "chapters": [_chapter(chapter, every_stub[chapter.file_name]) for chapter in workspace.chapters],
+    }
+
+
+def _chapter(chapter: Chapter, stubs: dict[str, str]) -> Json:
+    _, _, about = (ast.get_docstring(ast.parse(chapter.solution_text)) or "").partition("\n\n")
+    return {
+        "id": chapter.id,
+        "title": str(chapter.title),
+        "about": list(_docstring(about)),
+        "stubs": {id: stub for id, stub in stubs.items() if id != parts.ENDING},
+        "items": [_item(item) for item in chapter.items],
+    }
+
+
+def _item(item: Item) -> Json:
+    found = {
+        "id": item.id,
+        "name": item.name,
+        "section": str(item.section.long_label) if item.section else "",
+        "isExtra": item.is_optional,
+        "isEndToEnd": isinstance(item, EndToEnd),
+        "lacks": blocks.paragraph(_why_not_here(item), "note") if item.needs else None,
+        "hints": [_hint(item, step) for step in range(1, len(item.hints.hints) + 1)],
+    }
+    return found | {"about": list(_exercise(item) if isinstance(item, Exercise) else _end_to_end(item))}
+
+
+def _why_not_here(item: Item) -> Words:
+    wording = (
+        "This exercise needs {packages}, which a browser does not have. It does not count in your progress here. "
+        "To do it, download your work, and go on with fishbook installed on your computer."
+    )
+    return say(wording, packages=listed(item.needs))
+
+
+def _exercise(exercise: Exercise) -> Iterator[Json]:
+    summary, _, details = (ast.get_docstring(exercise.definition) or "").partition("\n\n")
+    yield from _docstring(summary)
+    for node, code in cutting.statements(exercise.chapter.solution_text):
+        if getattr(node, "name", None) == exercise.name:
+            yield from ({"kind": "formula", "latex": latex} for latex in stubs.FORMULA.findall(code))
+    yield from _docstring(details)
+    for method in exercise.definition.body if isinstance(exercise.definition, ast.ClassDef) else ():
+        if isinstance(method, ast.FunctionDef) and (docstring := ast.get_docstring(method)):
+            names = ", ".join(argument.arg for argument in method.args.args if argument.arg != "self")
+            yield {"kind": "heading", "text": f"{method.name}({names})"}
+            yield from _docstring(docstring)
+
+
+def _end_to_end(item: Item) -> Iterator[Json]:
+    yield blocks.paragraph(report.NOTHING_TO_WRITE)
+    yield from (blocks.paragraph(check.sentence, "item") for check in item.checks)
+
+
+def _docstring(text: str) -> Iterator[Json]:
+    for paragraph in paragraphs.split(text):
+        for part in paragraphs.parts_of(paragraph):
+            lines = part.laid_out(translated, None)
+            if isinstance(part, paragraphs.Prose):
+                yield blocks.paragraph(lines[0], "item" if part.mark else "plain")
+            else:
+                yield blocks.code([inspect.cleandoc("\n".join(["", *lines]))], isinstance(part, paragraphs.Doctest))
+
+
+def _hint(item: Item, step: int) -> Json:
+    hint = hints.hint(item, step)
+    inside = [blocks.paragraph(hint.words)]
+    if hint.code:
+        inside.append(blocks.code(hint.code, is_python=True))
+    inside += [blocks.paragraph(remark, "soft") for remark in hint.remarks]
+    return {"title": str(hint.title), "blocks": inside}

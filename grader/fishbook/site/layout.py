@@ -1,0 +1,13 @@
+"""Where things lie in the file system of the browser's Python. The build puts them there, and the worker reads them."""
+
+from pathlib import PurePosixPath
+
+KIT = PurePosixPath("/kit")  # on sys.path. It holds `fishbook`, as a wheel does, and `numpy`
+WORKSPACE = PurePosixPath("/work")  # as `fishbook init` writes it
+PACKS = PurePosixPath("/packs")  # those that no assignment brings
+CACHE = PurePosixPath("/cache")  # see `paths.cache_folder`
+
+
+def language_file(code: str) -> PurePosixPath:
+    """It has the translations, and each chapter's stubs."""
+    return PurePosixPath(f"/languages/{code}.json")

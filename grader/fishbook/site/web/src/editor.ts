@@ -1,0 +1,161 @@
+// The editor of one part. Every keystroke is kept, and it follows what another tab writes.
+import { defaultKeymap, history, historyField, historyKeymap, indentWithTab } from "@codemirror/commands";
+import { pythonLanguage } from "@codemirror/lang-python";
+import {
+  bracketMatching,
+  codeFolding,
+  foldEffect,
+  foldKeymap,
+  indentOnInput,
+  indentUnit,
+  syntaxHighlighting,
+} from "@codemirror/language";
+import { Annotation, EditorSelection, EditorState, StateEffect, StateField } from "@codemirror/state";
+import {
+  Decoration,
+  type DecorationSet,
+  EditorView,
+  highlightSpecialChars,
+  keymap,
+  lineNumbers,
+} from "@codemirror/view";
+import { classHighlighter } from "@lezer/highlight";
+import { content, word } from "./content";
+import { element } from "./dom";
+import * as work from "./work";
+
+const FROM_STORAGE = Annotation.define<true>();
+const FIELDS = { history: historyField };
+const closed = new Map<string, { doc: string }>(); // so that undo reaches back past a visit to another exercise
+
+const setMarks = StateEffect.define<number[]>();
+const marks = StateField.define<DecorationSet>({
+  create: () => Decoration.none,
+  update(old, { effects, changes, state }) {
+    const lines = effects.find((effect) => effect.is(setMarks))?.value as number[] | undefined;
+    if (!lines) return old.map(changes);
+    const starts = lines.filter((line) => line <= state.doc.lines).map((line) => state.doc.line(line).from);
+    return Decoration.set(
+      [...new Set(starts)].map((at) => Decoration.line({ class: "at-fault" }).range(at)),
+      true,
+    );
+  },
+  provide: (field) => EditorView.decorations.from(field),
+});
+
+export class Editor {
+  readonly view: EditorView;
+
+  constructor(
+    private readonly id: string,
+    label: string,
+    run: () => void,
+    signal: AbortSignal,
+  ) {
+    const runNow = () => {
+      run();
+      return true;
+    };
+    const extensions = [
+      keymap.of(["Mod-Enter", "Ctrl-Enter", "Mod-s"].map((key) => ({ key, run: runNow }))),
+      keymap.of([indentWithTab, ...defaultKeymap, ...historyKeymap, ...foldKeymap]),
+      lineNumbers({ formatNumber: (line) => String(line + linesAbove(id)) }),
+      history(),
+      pythonLanguage,
+      indentUnit.of("    "),
+      indentOnInput(),
+      bracketMatching(),
+      highlightSpecialChars(),
+      syntaxHighlighting(classHighlighter),
+      codeFolding({ placeholderDOM: (_, unfold) => foldedDocstring(unfold) }),
+      marks,
+      EditorView.lineWrapping,
+      EditorView.contentAttributes.of({ "aria-label": label }),
+      EditorView.updateListener.of(({ docChanged, transactions, startState }) => {
+        if (docChanged && !transactions.some((one) => one.annotation(FROM_STORAGE))) this.save(startState);
+      }),
+    ];
+    const doc = work.textOf(id);
+    const earlier = closed.get(id);
+    const state =
+      earlier?.doc === doc
+        ? EditorState.fromJSON(earlier, { extensions }, FIELDS)
+        : EditorState.create({ doc, extensions, selection: placeToWrite(doc) });
+    this.view = new EditorView({ state });
+    this.foldDocstrings();
+    work.onChange(id, () => this.follow(), signal);
+    for (const event of ["focus", "pageshow"]) addEventListener(event, () => this.follow(), { signal });
+    signal.addEventListener("abort", () => {
+      closed.set(id, this.view.state.toJSON(FIELDS));
+      this.view.destroy();
+    });
+  }
+
+  get text(): string {
+    return this.view.state.doc.toString();
+  }
+
+  mark(lines: number[]): void {
+    this.view.dispatch({ effects: setMarks.of(lines) });
+  }
+
+  goTo(line: number): void {
+    const { doc } = this.view.state;
+    this.view.dispatch({ selection: { anchor: doc.line(Math.min(line, doc.lines)).to }, scrollIntoView: true });
+    this.view.focus();
+  }
+
+  private isSaving = false;
+
+  private save(before: EditorState): void {
+    this.isSaving = true;
+    // A tab that was asleep has not heard what another wrote. That is set aside, and not written over.
+    if (work.textOf(this.id) === before.doc.toString()) work.save(this.id, this.text);
+    else work.replace(this.id, this.text);
+    this.isSaving = false;
+  }
+
+  private follow(): void {
+    const text = work.textOf(this.id);
+    if (this.isSaving || text === this.text) return;
+    this.view.dispatch({
+      changes: { from: 0, to: this.view.state.doc.length, insert: text },
+      selection: placeToWrite(text),
+      effects: setMarks.of([]),
+      annotations: FROM_STORAGE.of(true),
+    });
+    this.foldDocstrings();
+  }
+
+  /** The page shows them beside the editor. */
+  private foldDocstrings(): void {
+    const effects: StateEffect<unknown>[] = [];
+    pythonLanguage.parser.parse(this.text).iterate({
+      enter: ({ node, from, to }) => {
+        const isFirst = !node.prevSibling || node.prevSibling.name === ":";
+        const isDocstring =
+          node.name === "ExpressionStatement" && isFirst && /^""".*"""$/s.test(this.text.slice(from, to));
+        if (isDocstring && to - from > 6) effects.push(foldEffect.of({ from: from + 3, to: to - 3 }));
+      },
+    });
+    this.view.dispatch({ effects });
+  }
+}
+
+/** So that a line has the number that it has in the downloaded file. See `parts.joined`. */
+function linesAbove(id: string): number {
+  const ids = Object.keys(content.chapters.find((chapter) => id in chapter.stubs)?.stubs ?? {});
+  return ids.slice(0, ids.indexOf(id)).reduce((sum, above) => sum + work.textOf(above).split("\n").length + 2, 0);
+}
+
+/** The first stub is selected, so that typing replaces it. */
+function placeToWrite(text: string): EditorSelection {
+  const stub = /raise NotImplementedError.*/.exec(text);
+  return stub ? EditorSelection.single(stub.index, stub.index + stub[0].length) : EditorSelection.single(text.length);
+}
+
+function foldedDocstring(unfold: (event: Event) => void): HTMLElement {
+  const dots = element("span", { class: "cm-foldPlaceholder", title: word("unfold") }, "…");
+  dots.onclick = unfold;
+  return dots;
+}

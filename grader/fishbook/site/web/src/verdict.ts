@@ -1,0 +1,86 @@
+// The verdict's panel: what Python is doing, and then what it has found.
+import { shown } from "./blocks";
+import { content, type Item, word } from "./content";
+import { element, fill } from "./dom";
+import * as progress from "./progress";
+import { type Job, type News, Stopped } from "./python";
+import { after } from "./routes";
+
+const QUIET = 250; // milliseconds. A shorter wait needs no word
+
+export class VerdictPanel {
+  private readonly wait = element("p", { class: "wait soft", role: "status" });
+  private readonly found = element("div", { class: "found", "aria-live": "polite" });
+  readonly element = element("section", { id: "verdict" }, this.wait, this.found);
+  private job?: Job<progress.Verdict>;
+
+  constructor(
+    private readonly item: Item,
+    signal: AbortSignal,
+  ) {
+    signal.addEventListener("abort", () => this.job?.drop());
+  }
+
+  begin(): void {
+    this.job?.drop();
+    this.element.dataset.status = "todo";
+    this.element.classList.remove("outdated");
+    fill(this.wait);
+    fill(this.found, ...shown([content.howToBegin]));
+  }
+
+  outdate(): void {
+    if (this.element.dataset.status === "todo" || this.element.classList.contains("outdated")) return;
+    this.element.classList.add("outdated");
+    if (!this.element.ariaBusy && this.found.hasChildNodes()) fill(this.wait, word("outdated"));
+  }
+
+  async check(): Promise<progress.Verdict | undefined> {
+    this.job?.drop();
+    let [words, isQuiet] = [word("checking"), true];
+    const hear = ({ waitsFor, share }: News) => {
+      if (waitsFor !== undefined) words = word(waitsFor ?? "checking");
+      if (share !== undefined) words = `${word("checking")} ${Math.round(share * 100)}%`;
+      if (!isQuiet && this.wait.textContent !== words) fill(this.wait, words);
+    };
+    const timer = setTimeout(() => {
+      isQuiet = false;
+      this.element.classList.add("outdated");
+      hear({});
+    }, QUIET);
+    const job = progress.check(this.item, hear);
+    this.job = job;
+    this.element.ariaBusy = "true";
+    try {
+      const verdict = await job.done;
+      this.show(verdict.status, this.heading(verdict), ...shown(verdict.blocks));
+      void progress.refresh(this.item);
+      return verdict;
+    } catch (error) {
+      if (!(error instanceof Stopped)) this.show("error", element("p", { class: "note" }, (error as Error).message));
+      return undefined;
+    } finally {
+      clearTimeout(timer);
+      if (this.job === job) this.element.ariaBusy = null;
+    }
+  }
+
+  private show(status: string, ...children: HTMLElement[]): void {
+    this.element.dataset.status = status;
+    this.element.classList.remove("outdated");
+    fill(this.wait);
+    fill(this.found, ...children);
+  }
+
+  private heading({ status, label, points }: progress.Verdict): HTMLElement {
+    const next = status === "passed" && after(this.item.id);
+    return element(
+      "header",
+      {},
+      element("strong", { class: `mark ${status}` }, label),
+      points && element("span", { class: "soft" }, points),
+      next &&
+        element("a", { id: "next", class: "button primary", href: `#${next.id}` }, `${word("next")}: ${next.name}`),
+    );
+  }
+}

@@ -1,0 +1,87 @@
+"""A verdict as blocks for the page. Its words are those of every other front."""
+
+from collections.abc import Iterator
+from pathlib import PurePath
+
+from fishbook import report
+from fishbook.authoring import EndToEnd, Words, counted, say
+from fishbook.basics.text import as_text
+from fishbook.basics.words import Place, render
+from fishbook.engine import Result
+from fishbook.report import failure, notes
+from fishbook.report.bugs import Bug, bugs_in
+from fishbook.site import blocks
+from fishbook.site.blocks import Json
+from fishbook.site.worker.files import SiteFiles
+
+HOW_TO_BEGIN = say("Read what it should do, then put your code in place of `raise NotImplementedError`.")
+
+
+def shown(result: Result, files: SiteFiles) -> Json:
+    bugs = bugs_in(result)
+    at_fault = [files.part_with(bug.cause.place) for bug in bugs if bug.cause.place]
+    points = say("{earned:g} of {points:g} points", earned=result.points, points=result.max_points or 0)
+    return {
+        "status": result.status,
+        "label": str(report.HEADINGS[result.status][0]),
+        "points": str(points) if result.item.assignments and result.max_points else "",
+        "blocks": list(_failure(result, bugs, files) if bugs else _no_failure(result)),
+        "marks": [place._asdict() for place in at_fault if place],
+        "result": result.to_json(),  # as `check --json` gives it, for tests to compare
+    }
+
+
+def _failure(result: Result, bugs: list[Bug], files: SiteFiles) -> Iterator[Json]:
+    first, *others = bugs
+    yield from _bug(first, result, files)
+    if printed := failure.printed(bugs):
+        yield blocks.paragraph(say("Your code printed:"), "soft")
+        yield blocks.code([printed])
+    yield from (blocks.paragraph(note, "note") for note in result.notes)
+    if others:
+        more = counted(len(others), "There is {count} more problem.", "There are {count} more problems.")
+        yield blocks.closed(more, (block for bug in others for block in _bug(bug, result, files)))
+
+
+def _bug(bug: Bug, result: Result, files: SiteFiles) -> Iterator[Json]:
+    yield blocks.paragraph(bug.cause.message, "cause")
+    for line in bug.cause.lines[1:]:
+        yield _quoted(line, result, files) if isinstance(line, Place) else _detail(line)
+    yield blocks.paragraph(failure.should_hold(bug), "soft")
+    example = bug.example
+    if example.above:
+        yield blocks.code(example.above, is_python=True)
+    if example.columns:
+        columns = [{"title": str(title), "text": as_text("\n".join(rows))} for title, rows in example.columns]
+        yield {"kind": "columns", "columns": columns}
+
+
+def _detail(words: Words) -> Json:
+    return blocks.paragraph(render(words))
+
+
+def _quoted(place: Place, result: Result, files: SiteFiles) -> Json:
+    """It leads to its line in the editor. A line of another exercise says whose it is."""
+    found = files.part_with(place)
+    owner = found.part if found else PurePath(place.file).name
+    name = str(place.line) if owner == result.item.id else f"{owner}:{place.line}"
+    return {"kind": "line", "name": name, "text": as_text(place.code.strip()), "at": found and found._asdict()}
+
+
+def _no_failure(result: Result) -> Iterator[Json]:
+    if result.waits_for:
+        yield blocks.paragraph(say("This runs your own code, once these pass:"))
+        yield blocks.links(result.waits_for)
+    elif result.status == "todo":
+        yield blocks.paragraph(HOW_TO_BEGIN)
+    elif notes.has_notes(result):
+        first, *others = (say("Note (costs no points): {note}", note=note) for note in result.notes)
+        yield blocks.paragraph(first, "note")
+        if others:
+            yield blocks.closed(notes.more(len(others)), (blocks.paragraph(note, "note") for note in others))
+    else:
+        yield from map(blocks.paragraph, result.notes)
+    if result.status == "passed" and not isinstance(result.item, EndToEnd):
+        held = (say("Holds: {check}", check=check.sentence) for check in result.checks)
+        every = counted(len(result.checks), "See the {count} check", "See all {count} checks")
+        yield blocks.closed(every, (blocks.paragraph(words, "soft") for words in held))
