@@ -47,6 +47,9 @@ _IMPORTED_LATE = {
     "look_up": "lookup",
     "Export": "export.files",
     "Outcomes": "export.proof",
+    "Piece": "load.pieces",
+    "is_answered_in": "load.pieces",
+    "pieces_of": "load.pieces",
     "OncePerCopy": "project.copies",
     "check_project": "project.pipeline",
     "Project": "project.project",
@@ -66,10 +69,12 @@ _IMPORTED_LATE = {
     "training_loop": "training.text",
     "Outcome": "training.watching",
     "watch_script": "training.watching",
+    "run_own_lines": "work.own_lines",
 }
 if TYPE_CHECKING:
     from fishbook.engine.export.files import Export
     from fishbook.engine.export.proof import Outcomes
+    from fishbook.engine.load.pieces import Piece, is_answered_in, pieces_of
     from fishbook.engine.lookup import exactly, look_up
     from fishbook.engine.project.copies import OncePerCopy
     from fishbook.engine.project.pipeline import check_project
@@ -84,6 +89,7 @@ if TYPE_CHECKING:
     from fishbook.engine.training.known_network import KnownNetwork
     from fishbook.engine.training.text import training_loop
     from fishbook.engine.training.watching import Outcome, watch_script
+    from fishbook.engine.work.own_lines import run_own_lines
 else:
 
     def __getattr__(name: str) -> object:
@@ -112,6 +118,7 @@ __all__ = [
     "OncePerCopy",
     "Outcome",
     "OwnResult",
+    "Piece",
     "Project",
     "Outcomes",
     "Request",
@@ -127,6 +134,7 @@ __all__ = [
     "debugging",
     "exactly",
     "expect_only_probes",
+    "is_answered_in",
     "is_learners",
     "is_note",
     "items_of",
@@ -137,10 +145,12 @@ __all__ = [
     "off_the_clock",
     "one_thread",
     "pack_result",
+    "pieces_of",
     "raised_by_learner",
     "results_json",
     "run_ahead",
     "run_here",
+    "run_own_lines",
     "running_notebook",
     "running_own_code",
     "seconds_of",

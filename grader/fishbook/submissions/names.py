@@ -5,8 +5,6 @@ import unicodedata
 from collections.abc import Callable, Sequence
 from pathlib import PurePosixPath
 
-from pathvalidate import sanitize_filename
-
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f\\\udc80-\udcff]")  # The last range stands for bytes that were not text.
 _STEERING = re.compile(r"[\x80-\x9f\u2028-\u202e\u2066-\u2069]")  # These steer a terminal, or turn text around.
 
@@ -46,6 +44,8 @@ def distinct(names: Sequence[str], *, files: bool = False, fold: Callable[[str],
 
 def slugs(names: Sequence[str], taken: Sequence[str] = ()) -> dict[str, str]:
     """A new file name for each of these distinct names, safe on Windows, macOS and Linux, and in a spreadsheet."""
+    from pathvalidate import sanitize_filename  # a browser reads zips too, and does not have this
+
     safe = {
         name: sanitize_filename(name.replace(";", "_"), "_", max_len=200, fs_encoding="utf-8") or "_" for name in names
     }

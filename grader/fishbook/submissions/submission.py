@@ -34,7 +34,7 @@ MAX_FOLDER_DEPTH = 40
 # Files that lie beside most people's code, and are no way to hand in an answer.
 _SUPPORTING = re.compile(
     r".*\.(md|toml|ini|cfg|lock|ya?ml|png|jpe?g|gif|svg|pkl|np[yz]|csv|gz|pyc|pack)|license|"
-    r"(timestamp|requirements)\.txt",
+    r"(timestamp|requirements|try)\.txt",
     re.IGNORECASE,
 )
 _DOCUMENTS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".hwp", ".html")

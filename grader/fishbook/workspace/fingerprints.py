@@ -47,9 +47,16 @@ class Record:
     def at(cls, path: Path) -> "Record":
         """Empty if the file is absent or damaged. Less is then recognized, and more is left as it is."""
         try:
-            data = json.loads(path.read_bytes())
+            return cls.of(path.read_bytes())
+        except OSError:
+            return cls()
+
+    @classmethod
+    def of(cls, contents: bytes) -> "Record":
+        try:
+            data = json.loads(contents)
             return cls(**{name: {key: list(map(str, data[name][key])) for key in data[name]} for name in vars(cls())})
-        except (OSError, ValueError, LookupError, TypeError):
+        except (ValueError, LookupError, TypeError, RecursionError):
             return cls()
 
     def as_text(self) -> str:

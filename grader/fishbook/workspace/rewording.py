@@ -36,9 +36,10 @@ class Reworded(NamedTuple):
 
 
 class Rewording:
-    def __init__(self, chapters: Sequence[Chapter], record: Record) -> None:
+    def __init__(self, chapters: Sequence[Chapter], record: Record, keeps_old_english: bool = True) -> None:
         """`record` is the workspace's. The text of today's `chapters` is known as well, in every language."""
         self._record = record
+        self._keeps_old_english = keeps_old_english and language.current() == language.ENGLISH
         self._docstrings: dict[str, Wanted] = {}
         self._comments: dict[str, Wanted] = {}
         self._plain: set[tuple[str, str]] = set()  # the margin and body of each text that the kit can write again
@@ -97,7 +98,7 @@ class Rewording:
     def _will_do(self, old: Text, change: Change, chapter: Chapter, newline: str) -> bool:
         if fingerprint(old.body) == fingerprint(change.body):
             return True
-        return language.current() == language.ENGLISH and self._change(old, chapter, newline).was_english
+        return self._keeps_old_english and self._change(old, chapter, newline).was_english
 
     def _change(self, text: Text, chapter: Chapter, newline: str) -> Change:
         spans = sorted(spans_in(text, self._sources), key=lambda span: span.start - span.stop)

@@ -28,13 +28,11 @@ class Switched(NamedTuple):
 def switch(workspace: Workspace, code: str) -> Switched:
     setting = _setting(workspace.folder / paths.WORKSPACE_FILE, code)
     record_path = workspace.folder / fingerprints.IN_A_WORKSPACE
-    old_record, record, catalog = contents(record_path), Record.at(record_path), installed_catalog()
-    known = Record(replaced=record.replaced)
-    for other in (record, *(Record.at(pack.folder / fingerprints.IN_A_PACK) for pack in catalog.packs)):
-        known.add(other)
+    old_record, record = contents(record_path), Record.at(record_path)
+    known = with_those_of_packs(record)
     edits, left, record.replaced = [], {}, {}
     with language.speaking(code):
-        rewording = Rewording(catalog.chapters, known)
+        rewording = Rewording(installed_catalog().chapters, known)
         for chapter in workspace.chapters:
             path = workspace.path(chapter)
             style = FileStyle(path.name, old := path.read_bytes())
@@ -47,6 +45,14 @@ def switch(workspace: Workspace, code: str) -> Switched:
     # The record goes first, so that whatever is written can be recognized, even if the power fails.
     save_all([Edit(record_path, old_record, record.as_text().encode()), *edits, setting])
     return Switched([edit.path for edit in edits if edit.new != edit.old], left)
+
+
+def with_those_of_packs(record: Record) -> Record:
+    """A workspace's record, and the docstrings that earlier versions of each pack had."""
+    known = Record(replaced=record.replaced)
+    for other in (record, *(Record.at(pack.folder / fingerprints.IN_A_PACK) for pack in installed_catalog().packs)):
+        known.add(other)
+    return known
 
 
 def _setting(path: Path, code: str) -> Edit:

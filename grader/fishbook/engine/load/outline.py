@@ -17,6 +17,7 @@ class Block(NamedTuple):
     sets: set[str]
     defines: dict[str, bool]  # the name of a `def` or `class`, and whether it is a class
     is_assignment: bool  # on lines that hold nothing else
+    is_stub: bool
 
 
 def outline(text: str, expected: Collection[str] = ()) -> list[Block]:
@@ -35,7 +36,7 @@ def outline(text: str, expected: Collection[str] = ()) -> list[Block]:
         defines = statement.defines if isinstance(node, (*DEFINITIONS, Broken)) else {}
         is_assignment = isinstance(node, ast.Assign | ast.AnnAssign) and node.col_offset == 0 and limit >= node_ends
         stop = _stop(lines, node_ends if node_ends <= limit else start, limit)
-        blocks.append(Block(start, stop, statement.sets, defines, is_assignment))
+        blocks.append(Block(start, stop, statement.sets, defines, is_assignment, statement.is_stub and last == index))
         index = last + 1
     return blocks
 
