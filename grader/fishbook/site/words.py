@@ -68,7 +68,7 @@ WORDS = {
     # Translators: names the choice between light and dark colours.
     "theme": say("Colours"),
     # Translators: a choice of colours: light or dark, as the computer is set.
-    "system": say("Automatic"),
+    "system": say("Auto"),
     # Translators: a choice of colours.
     "light": say("Light"),
     # Translators: a choice of colours.

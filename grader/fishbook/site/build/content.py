@@ -1,11 +1,12 @@
 """All that the page shows before Python has loaded, in the current language."""
 
 import ast
-import inspect
+import textwrap
 from collections.abc import Iterator
 
 from fishbook import report
 from fishbook.authoring import Chapter, EndToEnd, Exercise, Item, Words, listed, say
+from fishbook.basics import paths
 from fishbook.report import hints, typesetting
 from fishbook.site import blocks, parts
 from fishbook.site.blocks import Json
@@ -40,11 +41,12 @@ def content_of(workspace: Workspace) -> Json:
 
 
 def _chapter(chapter: Chapter, stubs: dict[str, str]) -> Json:
-    _, _, about = (ast.get_docstring(ast.parse(chapter.solution_text)) or "").partition("\n\n")
+    _title, *about = _paragraphs_of(ast.parse(chapter.solution_text)) or [""]
     return {
         "id": chapter.id,
+        "number": chapter.number if chapter.pack.folder == paths.BOOK else None,
         "title": str(chapter.title),
-        "about": list(_docstring(about)),
+        "about": list(_shown(about)),
         "stubs": {id: stub for id, stub in stubs.items() if id != parts.ENDING},
         "items": [_item(item) for item in chapter.items],
     }
@@ -72,17 +74,17 @@ def _why_not_here(item: Item) -> Words:
 
 
 def _exercise(exercise: Exercise) -> Iterator[Json]:
-    summary, _, details = (ast.get_docstring(exercise.definition) or "").partition("\n\n")
-    yield from _docstring(summary)
+    about = _paragraphs_of(exercise.definition)
+    yield from _shown(about[:1])
     for node, code in cutting.statements(exercise.chapter.solution_text):
         if getattr(node, "name", None) == exercise.name:
             yield from ({"kind": "formula", "latex": latex} for latex in stubs.FORMULA.findall(code))
-    yield from _docstring(details)
+    yield from _shown(about[1:])
     for method in exercise.definition.body if isinstance(exercise.definition, ast.ClassDef) else ():
-        if isinstance(method, ast.FunctionDef) and (docstring := ast.get_docstring(method)):
+        if isinstance(method, ast.FunctionDef) and (about := _paragraphs_of(method)):
             names = ", ".join(argument.arg for argument in method.args.args if argument.arg != "self")
             yield {"kind": "heading", "text": f"{method.name}({names})"}
-            yield from _docstring(docstring)
+            yield from _shown(about)
 
 
 def _end_to_end(item: Item) -> Iterator[Json]:
@@ -90,14 +92,29 @@ def _end_to_end(item: Item) -> Iterator[Json]:
     yield from (blocks.paragraph(check.sentence, "item") for check in item.checks)
 
 
-def _docstring(text: str) -> Iterator[Json]:
-    for paragraph in paragraphs.split(text):
-        for part in paragraphs.parts_of(paragraph):
-            lines = part.laid_out(translated, None)
-            if isinstance(part, paragraphs.Prose):
-                yield blocks.paragraph(lines[0], "item" if part.mark else "plain")
-            else:
-                yield blocks.code([inspect.cleandoc("\n".join(["", *lines]))], isinstance(part, paragraphs.Doctest))
+def _paragraphs_of(node: ast.Module | ast.ClassDef | ast.FunctionDef) -> list[str]:
+    return paragraphs.split(ast.get_docstring(node) or "")
+
+
+def _shown(docstring: list[str]) -> Iterator[Json]:
+    for part in (part for paragraph in docstring for part in paragraphs.parts_of(paragraph)):
+        lines = part.laid_out(translated, None)
+        if isinstance(part, paragraphs.Prose):
+            yield blocks.paragraph(lines[0], "item" if part.mark else "plain")
+        elif isinstance(part, paragraphs.Table) and _is_grid(rows := part.cells()):
+            yield {"kind": "table", "rows": [[_cell(cell) for cell in row] for row in rows]}
+        else:
+            may_wrap = isinstance(part, paragraphs.Doctest) or len(lines) == 1
+            yield blocks.code([textwrap.dedent("\n".join(lines))], is_python=may_wrap)
+
+
+def _is_grid(rows: list[list[paragraphs.Cell]]) -> bool:
+    """Then its cells can wrap. A formula or a diagram must keep its spaces."""
+    return len(rows) > 1 and len(rows[0]) > 1 and all(len(row) == len(rows[0]) for row in rows)
+
+
+def _cell(cell: paragraphs.Cell) -> list[str]:
+    return blocks.prose(translated(cell.text)) if cell.is_prose else ["", cell.text]
 
 
 def _hint(item: Item, step: int) -> Json:

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from pathlib import PurePath
 
 from fishbook import report
-from fishbook.authoring import EndToEnd, Words, counted, say
+from fishbook.authoring import EndToEnd, counted, say
 from fishbook.basics.text import as_text
-from fishbook.basics.words import Place, render
+from fishbook.basics.words import Place
 from fishbook.engine import Result
-from fishbook.report import failure, notes
+from fishbook.report import failure, notes, onward
 from fishbook.report.bugs import Bug, bugs_in
 from fishbook.site import blocks
 from fishbook.site.blocks import Json
@@ -46,7 +46,7 @@ def _failure(result: Result, bugs: list[Bug], files: SiteFiles) -> Iterator[Json
 def _bug(bug: Bug, result: Result, files: SiteFiles) -> Iterator[Json]:
     yield blocks.paragraph(bug.cause.message, "cause")
     for line in bug.cause.lines[1:]:
-        yield _quoted(line, result, files) if isinstance(line, Place) else _detail(line)
+        yield _quoted(line, result, files) if isinstance(line, Place) else blocks.paragraph(line)
     yield blocks.paragraph(failure.should_hold(bug), "soft")
     example = bug.example
     if example.above:
@@ -54,10 +54,6 @@ def _bug(bug: Bug, result: Result, files: SiteFiles) -> Iterator[Json]:
     if example.columns:
         columns = [{"title": str(title), "text": as_text("\n".join(rows))} for title, rows in example.columns]
         yield {"kind": "columns", "columns": columns}
-
-
-def _detail(words: Words) -> Json:
-    return blocks.paragraph(render(words))
 
 
 def _quoted(place: Place, result: Result, files: SiteFiles) -> Json:
@@ -81,6 +77,8 @@ def _no_failure(result: Result) -> Iterator[Json]:
             yield blocks.closed(notes.more(len(others)), (blocks.paragraph(note, "note") for note in others))
     else:
         yield from map(blocks.paragraph, result.notes)
+    if not any(item.needs for item in result.item.chapter.all_items):  # or the idea may need that package too
+        yield from (blocks.paragraph(line.text, "soft") for line in onward.in_a_notebook(result))
     if result.status == "passed" and not isinstance(result.item, EndToEnd):
         held = (say("Holds: {check}", check=check.sentence) for check in result.checks)
         every = counted(len(result.checks), "See the {count} check", "See all {count} checks")

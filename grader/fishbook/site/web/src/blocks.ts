@@ -22,7 +22,12 @@ function one(block: Block): HTMLElement {
       // The only HTML that is not made here. KaTeX wrote it when the site was built.
       return Object.assign(element("div", { class: "formula" }), { innerHTML: block.html });
     case "code":
-      return element("pre", {}, ...(block.isPython ? highlighted(block.text) : [block.text]));
+      if (!block.isPython) return element("pre", {}, block.text);
+      return element("pre", {}, ...block.text.split("\n").map((line) => element("div", {}, ...highlighted(line))));
+    case "table": {
+      const rows = block.rows.map((row) => element("tr", {}, ...row.map((cell) => element("td", {}, ...prose(cell)))));
+      return element("div", { class: "table" }, element("table", {}, ...rows));
+    }
     case "line": {
       const inside = [element("b", {}, block.name), element("code", {}, ...highlighted(block.text))];
       if (!block.at) return element("p", { class: "line" }, ...inside);

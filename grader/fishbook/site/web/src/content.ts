@@ -14,6 +14,7 @@ export type Block =
   | { kind: "heading"; text: string }
   | { kind: "formula"; html: string }
   | { kind: "code"; text: string; isPython: boolean }
+  | { kind: "table"; rows: Prose[][] }
   | { kind: "line"; name: string; text: string; at: PartLine | null }
   | { kind: "columns"; columns: { title: string; text: string }[] }
   | { kind: "links"; ids: string[] }
@@ -32,6 +33,7 @@ export interface Item {
 
 export interface Chapter {
   id: string;
+  number: number | null; // in the book
   title: string;
   about: Block[];
   stubs: Record<string, string>; // each part's, in the file's order

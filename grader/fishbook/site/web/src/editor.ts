@@ -43,8 +43,17 @@ const marks = StateField.define<DecorationSet>({
   provide: (field) => EditorView.decorations.from(field),
 });
 
+/** A long line goes on below its own start. At the left edge, it would look like less deeply indented code. */
+const hangingIndent = EditorView.decorations.compute(["doc"], ({ doc }) => {
+  const lines = Array.from({ length: doc.lines }, (_, at) => doc.line(at + 1));
+  const hanging = (text: string) =>
+    Decoration.line({ attributes: { style: `--hang: ${text.search(/[^ ]|$/) + 2}ch` } });
+  return Decoration.set(lines.map(({ text, from }) => hanging(text).range(from)));
+});
+
 export class Editor {
   readonly view: EditorView;
+  private isSaving = false;
 
   constructor(
     private readonly id: string,
@@ -70,6 +79,7 @@ export class Editor {
       codeFolding({ placeholderDOM: (_, unfold) => foldedDocstring(unfold) }),
       marks,
       EditorView.lineWrapping,
+      hangingIndent,
       EditorView.contentAttributes.of({ "aria-label": label }),
       EditorView.updateListener.of(({ docChanged, transactions, startState }) => {
         if (docChanged && !transactions.some((one) => one.annotation(FROM_STORAGE))) this.save(startState);
@@ -105,8 +115,6 @@ export class Editor {
     this.view.focus();
   }
 
-  private isSaving = false;
-
   private save(before: EditorState): void {
     this.isSaving = true;
     // A tab that was asleep has not heard what another wrote. That is set aside, and not written over.
@@ -127,19 +135,25 @@ export class Editor {
     this.foldDocstrings();
   }
 
-  /** The page shows them beside the editor. */
   private foldDocstrings(): void {
-    const effects: StateEffect<unknown>[] = [];
-    pythonLanguage.parser.parse(this.text).iterate({
-      enter: ({ node, from, to }) => {
-        const isFirst = !node.prevSibling || node.prevSibling.name === ":";
-        const isDocstring =
-          node.name === "ExpressionStatement" && isFirst && /^""".*"""$/s.test(this.text.slice(from, to));
-        if (isDocstring && to - from > 6) effects.push(foldEffect.of({ from: from + 3, to: to - 3 }));
-      },
-    });
-    this.view.dispatch({ effects });
+    this.view.dispatch({ effects: docstringsIn(this.text, this.id).map((range) => foldEffect.of(range)) });
   }
+}
+
+/** What stands between the quotes of those docstrings that the page shows beside the editor. */
+function docstringsIn(text: string, id: string): { from: number; to: number }[] {
+  const found: { from: number; to: number }[] = [];
+  const name = id.split(".")[1];
+  pythonLanguage.parser.parse(text).iterate({
+    enter({ node, from, to }) {
+      const own = node.parent?.name === "Script" && node.name.endsWith("Definition") && node.getChild("VariableName");
+      if (own && text.slice(own.from, own.to) !== name) return false;
+      const isFirst = node.name === "ExpressionStatement" && (!node.prevSibling || node.prevSibling.name === ":");
+      if (isFirst && /^""".+"""$/s.test(text.slice(from, to))) found.push({ from: from + 3, to: to - 3 });
+      return true;
+    },
+  });
+  return found;
 }
 
 /** So that a line has the number that it has in the downloaded file. See `parts.joined`. */

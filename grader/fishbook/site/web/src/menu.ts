@@ -49,7 +49,8 @@ export class Menu {
   }
 
   private chapter(chapter: Chapter): HTMLElement {
-    const summary = element("summary", {}, element("span", {}, chapter.title), this.count(chapter.items));
+    const number = element("span", { class: "count" }, String(chapter.number ?? ""));
+    const summary = element("summary", {}, number, element("span", {}, chapter.title), this.count(chapter.items));
     const rows = routesOf(chapter).map((route) => element("li", {}, this.row(route)));
     return element("details", { name: "chapter" }, summary, element("ul", {}, ...rows));
   }
