@@ -1,17 +1,13 @@
 """Whatever went wrong, the verdict starts with the cause, and fits a terminal of 80 by 24."""
 
-import ast
-import inspect
 import random
-import textwrap
 
-import numpy as np
 import pytest
 from kit import CATALOG, WRITTEN, mark_as
 from rich.cells import cell_len
+from typed_mistakes import typed
 
 from fishbook import report
-from fishbook.authoring.mistakes import Edit
 from fishbook.engine.diagnose import wrong_answers
 from fishbook.report.bugs import bugs_in
 
@@ -28,40 +24,18 @@ def rows_filled(lines):
     return sum(-(-cell_len(line) // 80) or 1 for line in lines)
 
 
-def as_typed(exercise, mistake, monkeypatch):
-    """The catalogue's mistake as a learner's file would hold it, so that it has lines to point at."""
-    if isinstance(mistake, Edit):
-        code = wrong_answers.edited_code(exercise, mistake)
-    elif mistake.code.__name__ == "<lambda>":  # it has no text of its own, so it is called
-        monkeypatch.setattr(np, "mistaken", mistake.code, raising=False)
-        parameters = ", ".join(inspect.signature(mistake.code).parameters)
-        code = f"def answer({parameters}):\n    return np.mistaken({parameters})"
-    else:
-        code = textwrap.dedent(inspect.getsource(mistake.code))
-    [definition] = ast.parse(code).body
-    definition.name, definition.decorator_list = mistake.method or exercise.name, []
-    for node in ast.walk(definition):
-        if isinstance(node, ast.arg | ast.FunctionDef):
-            node.annotation = node.returns = None
-    if not mistake.method:
-        return ast.unparse(definition)
-    [whole] = ast.parse(wrong_answers.reference_code(exercise)).body
-    whole.body = [definition if getattr(node, "name", "") == mistake.method else node for node in whole.body]
-    return ast.unparse(whole)
-
-
 @pytest.mark.parametrize("exercise", WRITTEN, ids=str)
 def test_a_mistake_prints_one_block_that_fits(exercise, monkeypatch):
     wrong_answers.load_mistakes(exercise.chapter)
     mistakes = list(exercise.mistakes)
     random.Random(exercise.id).shuffle(mistakes)
-    results = ((mistake, mark_as(exercise, as_typed(exercise, mistake, monkeypatch))) for mistake in mistakes)
+    results = ((mistake, mark_as(exercise, typed(exercise, mistake))) for mistake in mistakes)
     seen = 0
     for mistake, result in results:
         lines = shown(result, monkeypatch)
         assert rows_filled(lines) <= 24 - ROWS_BELOW and max(map(len, lines)) <= 80
         assert max(map(len, shown(result, monkeypatch, columns=40))) <= 40
-        # Some lean on a helper of the catalogue, and so are another mistake here.
+        # With lines to look at, the kit has a closer cause for a few.
         if mistake.cause.name in {check.mistake for check in result.checks}:
             assert len(bugs_in(result)) == 1
             assert str(bugs_in(result)[0].cause.message).startswith(lines[1].strip())
