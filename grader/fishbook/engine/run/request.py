@@ -51,6 +51,7 @@ class Request(NamedTuple):
     aliases: Sequence[Sequence[str]] = ()  # likewise
     experiments: Sequence[Experiment] = ()  # if there are any, the checks are run once for each
     study: Study | None = None  # of a class that is no exercise, in place of the probes
+    watches_numpy: bool = False  # see silent_numpy.py
 
     @property
     def is_worth_a_pause(self) -> bool:
@@ -72,7 +73,7 @@ class Request(NamedTuple):
     @property
     def trials(self) -> Sequence[Check | Note]:
         if self.for_notes and isinstance(self.item, Exercise):
-            return self.item.notes
+            return [note for note in self.item.notes if not self.only or note.id in self.only]
         return self.checks * (len(self.experiments) or 1)
 
     @property
@@ -102,7 +103,7 @@ class Request(NamedTuple):
 
     def only_for_notes(self) -> "Request":
         """They cost no points, so they get little time."""
-        return self._replace(for_notes=True, timed_out=True)
+        return self._replace(for_notes=True, timed_out=True, only=())
 
     def to_json(self) -> dict[str, Any]:
         """Most fields are empty, which is their default, and are left out."""

@@ -9,6 +9,7 @@ from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, Protocol, cast
 
 from fishbook.authoring import Check, EndToEnd, Exercise, Generator, Item, Note
+from fishbook.basics.browser import IN_A_BROWSER
 from fishbook.engine.load.clock import Clock, OutOfTime, Watchdog, breakpoints_skipped, no_watchdog
 from fishbook.engine.load.files import CodeFiles
 from fishbook.engine.load.imports import Borrowed
@@ -21,11 +22,12 @@ from fishbook.engine.run.experiment import Experiment
 from fishbook.engine.run.facts import Crash
 from fishbook.engine.run.inspection import facts_of
 from fishbook.engine.run.observation import Observation
-from fishbook.engine.run.plain import plain
+from fishbook.engine.run.plain import is_finite, plain
 from fishbook.engine.run.progress import followed
 from fishbook.engine.run.recording import recording_of, trial_key
 from fishbook.engine.run.request import Request
 from fishbook.engine.run.seeds import generator_for
+from fishbook.engine.run.silent_numpy import Watching, watch_inside_stand_ins
 from fishbook.engine.run.subject import Record, Subject
 from fishbook.engine.run.surroundings import MEMORY_LIMIT, Surroundings, guarded, one_thread
 from fishbook.engine.run.switches import Switchboard
@@ -47,6 +49,23 @@ class Runner(Protocol):
 
 def run_here(code_files: CodeFiles, request: Request, watchdog: Watchdog = no_watchdog) -> list[Observation]:
     """Probe in this process, so that breakpoint() and debuggers work."""
+    observations = _run(code_files, request, watchdog)
+    if IN_A_BROWSER and not (request.experiments or request.study):
+        tried = zip(request.trials, observations, strict=True)
+        if wanted := {trial.id: seen for trial, seen in tried if _would_tell_of_a_warning(trial, seen)}:
+            again = _run(code_files, request._replace(only=list(wanted), watches_numpy=True), watchdog)
+            for seen, watched in zip(wanted.values(), again, strict=True):
+                seen.warning = watched.warning
+    return observations
+
+
+def _would_tell_of_a_warning(trial: Check | Note, seen: Observation) -> bool:
+    if seen.crash or (isinstance(trial, Cases) and not trial.is_example):
+        return False
+    return isinstance(trial, Note) or not is_finite(seen.value)
+
+
+def _run(code_files: CodeFiles, request: Request, watchdog: Watchdog) -> list[Observation]:
     clock = _clock(request, watchdog)
     memory = EXPERIMENT_MEMORY if request.experiments and request.is_hasty else MEMORY_LIMIT
     withheld = reference_withheld(request.item) if isinstance(request.item, Exercise) else one_thread()
@@ -72,6 +91,8 @@ def _clock(request: Request, watchdog: Watchdog) -> Clock:
 
 def _probe(program: Program, request: Request) -> list[Observation]:
     def answer_to(exercise: Exercise) -> Any:
+        if request.watches_numpy:
+            watch_inside_stand_ins()
         return widened(exercise, request.forms, applied(request.adapter, program.answer(exercise), program.fill_in))
 
     if request.study:
@@ -117,6 +138,8 @@ def _program(code_files: CodeFiles, request: Request, clock: Clock, in_full: boo
         for exercise, (path, name, stop) in request.homes.items()
     }
     rewriting: Rewriting | None = cast("Lab", clock) if request.experiments else None
+    if request.watches_numpy:
+        rewriting = Watching()
     if request.adapter and "switches" in request.adapter:
         rewriting = Switchboard(request.adapter["switches"], rewriting)
     return Program(
