@@ -52,6 +52,15 @@ def test_a_large_result_is_shown_where_it_differs():
     ]
 
 
+@pytest.mark.parametrize("noise", [1e-15, -1e-15])
+def test_rounding_noise_changes_no_example(noise):
+    yours, expected = np.zeros(40), np.ones(40)
+    yours[1:3], expected[2] = [0.0125 + noise, noise], 0.5
+    expected[30] += noise
+    found = example(yours, expected)
+    assert found.yours + found.expected == ["[0.    0.013 0.    0.   ]", "[1.  1.  0.5 1. ]"]
+
+
 def test_on_a_phone_a_wide_row_goes_on_below_its_first_number():
     numbers = np.array([-12.5, 0.125, 3.0, 4.25, -5.0, 6.0, 7.75])
     assert rows(example(numbers, -numbers), width=40)[:4] == [

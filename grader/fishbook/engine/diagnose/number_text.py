@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 TINY, HUGE = 1e-3, 1e7
+NOISE = 1e-9  # what rounding may leave, which differs from one machine to the next
 DIGITS = (3, 6, 10, 17)  # 17 tell any two floats apart
 
 
@@ -31,8 +32,10 @@ def typed(value: Any, digits: int | None = None) -> str:
 def worst(yours: np.ndarray, expected: np.ndarray) -> tuple[int, ...]:
     """The index of the largest difference. Rounding noise in a large number gives way to a real one in a small."""
     gaps = np.where(yours == expected, 0, np.abs(yours - expected.astype(float)))
-    real = np.where((gaps <= 1e-9 * np.abs(expected.astype(float))) & np.isfinite(expected), 0, gaps)
-    return tuple(map(int, np.unravel_index(np.argmax(real if real.any() else gaps), gaps.shape)))
+    real = np.where((gaps <= NOISE * np.abs(expected.astype(float))) & np.isfinite(expected), 0, gaps)
+    gaps = real if real.any() else gaps
+    is_largest = np.isnan(gaps) | (gaps >= gaps.max() * (1 - NOISE))  # of equal ones, the first on every machine
+    return tuple(map(int, np.unravel_index(np.argmax(is_largest), gaps.shape)))
 
 
 def precision_for(yours: float, expected: float) -> Precision:
@@ -69,6 +72,8 @@ def _bracketed(cells: list[str], shape: tuple[int, ...]) -> list[str]:
 def _number(number: float, precision: Precision) -> str:
     if isinstance(number, int):
         return str(int(number))
+    if precision.digits <= DIGITS[1]:  # so that noise decides neither how 0.0125 is rounded, nor the sign of a 0
+        number = 0.0 if 0 < abs(number) < NOISE and not precision.shows_tiny else float(f"{number:.13g}")
     if abs(number) >= HUGE or (precision.shows_tiny and 0 < abs(number) < TINY):
         return np.format_float_scientific(number, precision.digits, trim=".")
     return np.format_float_positional(number, None if precision.digits == DIGITS[-1] else precision.digits, trim=".")
