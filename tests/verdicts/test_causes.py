@@ -143,6 +143,8 @@ CASES = [
     (relu("return relu(x)"), "endless-recursion", "line 4"),
     (relu("return float(input('x? '))"), "asks-for-input", "input()"),
     (relu("return np.ones((10**6, 10**6))"), "out-of-memory", "line 4"),
+    (relu("return np.ones((10**10, 10**10))"), "out-of-memory", "line 4"),
+    (relu("return [0] * 10**20"), "out-of-memory", "line 4"),
     (relu("import os; os._exit(0)"), "calls-exit", ""),
     (relu("import time; time.sleep(3600)"), "too-slow", ""),
     (

@@ -9,9 +9,11 @@ from contextlib import contextmanager
 from typing import Any
 
 from fishbook.authoring import TooManyRounds
+from fishbook.basics.browser import IN_A_BROWSER
 from fishbook.engine.guard.callers import TICK
 from fishbook.engine.guard.skipping import Skips
 from fishbook.engine.load.processor_time import SLOWNESS, processor_time
+from fishbook.engine.load.stack import StackWatch
 from fishbook.engine.load.trees import nodes_in
 
 NEXT_TO_NO_TIME = 0.002  # seconds
@@ -37,6 +39,7 @@ class Clock(Skips):
         self._all_ends_at = processor_time() + seconds_in_all
         self._watchdog: Watchdog = no_watchdog  # until the first call, which is when the code starts to run
         self.rounds_left = math.inf  # see `report_progress`
+        self._stack = StackWatch() if IN_A_BROWSER else None
         self.start(math.inf)
         self._watchdog = watchdog
 
@@ -58,6 +61,8 @@ class Clock(Skips):
         self.rounds_left -= 1
         if self.rounds_left < 0:
             raise TooManyRounds
+        if self._stack:
+            self._stack.tick()
         # Processor time is slow to read, and cannot run out sooner than the same time on the wall.
         if time.monotonic() >= self._look_again_at:
             left = self._ends_at - processor_time()

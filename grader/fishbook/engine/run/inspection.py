@@ -2,6 +2,7 @@
 
 import inspect
 import itertools
+import re
 import traceback
 from contextlib import suppress
 from types import FrameType
@@ -35,12 +36,16 @@ from fishbook.engine.run.surroundings import AskedForInput
 ACCIDENTS = (OutOfTime, RecursionError, MemoryError, SystemExit, AskedForInput, TooSlow, Borrowed, NotGiven)
 UNFINISHED = (Unbound, ImportError, NotImplementedError, UnboundLocalError)
 KINDS = (*ACCIDENTS, *UNFINISHED, CannotCall, SyntaxError, NameError, AttributeError, KeyError, TypeError)
+# A size that no address can hold. In a browser, 2 GB is one already.
+TOO_LARGE = re.compile(r"array is too big|Maximum allowed \w+ exceeded|iterator is too large|index-sized|C ssize_t")
 MORE = " ..."  # after an error's text that was cut
 OUTER_FRAMES = 10  # of a deep recursion, these and the innermost are kept
 
 
 def facts_of(error: BaseException, item: Item) -> Crash:
     kind = next((kind for kind in KINDS if isinstance(error, kind)), Exception)
+    if type(error) in (ValueError, OverflowError) and TOO_LARGE.search(_first_line(error)):
+        kind = MemoryError
     own = learner_frames(error.__traceback__)
     del own[OUTER_FRAMES : OUTER_FRAMES - MOST_ENTRIES]
     every = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
@@ -50,11 +55,11 @@ def facts_of(error: BaseException, item: Item) -> Crash:
     with suppress(Exception, OutOfTime):  # a look at the learner's objects may run their code, which may fail again
         if isinstance(error, CannotCall):
             return _with_call(crash, error)
-        if not isinstance(error, (*ACCIDENTS, *UNFINISHED)):
+        if not issubclass(kind, (*ACCIDENTS, *UNFINISHED)):
             crash = crash._replace(inside=_inside(every, item))
         if own:
             crash = crash._replace(lookups=_lookups(error), in_stand_in=_ends_in_stand_in(every, item))
-            if not isinstance(error, (*ACCIDENTS, *UNFINISHED)):
+            if not issubclass(kind, (*ACCIDENTS, *UNFINISHED)):
                 return _with_values(crash, error, *own[-1])
     return crash
 
