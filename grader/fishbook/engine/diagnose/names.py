@@ -169,4 +169,8 @@ def _call(function: str, site: CrashSite) -> Cause:
         if method not in ("", "__init__"):
             message = say("This is the class {type} itself. Where it was stored, write {type}().", type=kind)
             return Cause("class-not-instance", message)
-    return Cause("wrong-arguments", say("This call does not fit the function: {error}.", error=crash.text))
+    error, _, near = crash.text.partition(". Did you mean ")  # which Python adds from 3.13 on
+    unfit = say("This call does not fit the function: {error}.", error=error)
+    if near:
+        unfit = say("{sentence} Did you mean `{near}`?", sentence=unfit, near=near.strip("'?"))
+    return Cause("wrong-arguments", unfit)
