@@ -422,7 +422,8 @@ class SimpleConvNet:
 
         With it, your gradient_check of chapter 5 can test a small SimpleConvNet.
         W1 has four axes, and chapter 4 asked for two: before you trust the result,
-        make sure that `fishbook check --only numerical_gradient` has no note on that.
+        make sure that your numerical_gradient gets no note on that. In a terminal,
+        `fishbook check --only numerical_gradient` shows its notes.
         """
         ### BEGIN SOLUTION
         grads = {}

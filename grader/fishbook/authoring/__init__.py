@@ -33,6 +33,7 @@ from fishbook.authoring.reading import Pad, Prepared, Reader, Step
 from fishbook.authoring.served import Served
 from fishbook.authoring.spares import made_ahead
 from fishbook.authoring.toolbox import drawn_once, numbers, one_hot, slopes
+from fishbook.basics.browser import IN_A_BROWSER
 from fishbook.basics.errors import FishbookError
 from fishbook.basics.words import Message, Words, counted, listed, say
 
@@ -57,6 +58,7 @@ __all__ = [
     "GREEN",
     "GREY",
     "Generator",
+    "IN_A_BROWSER",
     "InBrowser",
     "Item",
     "Message",

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from fishbook import solutions
-from fishbook.authoring import Array, FishbookError, cache, say
+from fishbook.authoring import IN_A_BROWSER, Array, FishbookError, cache, say
 
 DATASETS = Path(solutions.__file__).parents[1] / "datasets"
 Images = tuple[Array, Array]
@@ -89,6 +89,9 @@ def _is_whole(contents: Array, shape: tuple[int, ...], checksum: int) -> bool:
 
 
 def _damaged(path: Path) -> FishbookError:
+    if IN_A_BROWSER:
+        wording = "This site lacks the data file {name}, or it is damaged. Your code is not at fault."
+        return FishbookError(say(wording, name=path.name))
     message = say(
         "The data file {path} is missing or damaged. Your code is not at fault. "
         "Run `git restore datasets` in your clone, or install fishbook again.",

@@ -8,6 +8,7 @@ from fishbook.authoring import Cause, Exercise, Words, say
 from fishbook.engine.diagnose.crash_site import CrashSite
 from fishbook.engine.diagnose.error_texts import explain_builtin, explain_none, in_plain_words
 from fishbook.engine.diagnose.handover import explain_handover
+from fishbook.engine.diagnose.in_browser import lacking_package
 from fishbook.engine.diagnose.left_out import explain_left_out
 from fishbook.engine.diagnose.names import explain_name
 from fishbook.engine.diagnose.origins import at_origin
@@ -159,6 +160,8 @@ def _accident(site: CrashSite) -> Cause | None:
             )
             return Cause("too-slow", message)
         case "ImportError":
+            if (module := re.match(r"No module named '(.+?)'", crash.text)) and (cause := lacking_package(module[1])):
+                return cause
             message = say("This line needs an import that failed: {error}", error=_why_not_imported(site))
             return Cause("import-not-found", message)
         case "NotImplementedError" if crash.frames:

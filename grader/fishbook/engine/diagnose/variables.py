@@ -9,6 +9,7 @@ from fishbook.authoring import Cause, listed, say
 from fishbook.engine.catalog import spelling
 from fishbook.engine.diagnose import names
 from fishbook.engine.diagnose.crash_site import CrashSite
+from fishbook.engine.diagnose.in_browser import lacking_package
 from fishbook.engine.load.trees import nodes_in
 
 IMPORTS = {  # a pack's manifest adds its own
@@ -79,6 +80,8 @@ def _mistyped_symbol(name: str, site: CrashSite) -> Cause | None:
 def _not_imported(name: str, site: CrashSite) -> Cause | None:
     if name in IN_NUMPY:
         return Cause("missing-prefix", say("`{name}` belongs to NumPy, so it needs `np.` in front.", name=name))
+    if name in IMPORTS and (lacking := lacking_package(IMPORTS[name].split()[1])):
+        return lacking
     if line := _import_line(name, site):
         message = say("`{name}` is not imported. The file needs the line `{line}`.", name=name, line=line)
         return Cause("missing-import", message)

@@ -112,11 +112,15 @@ def load(program: "Program", importer: Source, name: str, members: Sequence[str]
         paths = [folder.joinpath(*parts[:end]) for end in range(1, len(parts) + 1)]
         packages = [Own(program, path, code_files.module_source(path), members) for path in paths]
         return packages[len(wanted) - 1]
-    if not program.may_import(parts[0].partition(".")[0]):
+    if not (program.may_import(package := parts[0].partition(".")[0]) and _is_installed(package)):
         raise _not_found(name)
     with program.clock.paused():
         __import__(".".join(parts), fromlist=members)
     return _wrapped(program, importer, sys.modules[".".join(wanted)])
+
+
+def _is_installed(package: str) -> bool:
+    return package in sys.modules or importlib.util.find_spec(package) is not None
 
 
 def _not_found(name: str) -> ModuleNotFoundError:
