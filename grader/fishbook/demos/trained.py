@@ -64,7 +64,7 @@ class TrainedNetwork:
             raise FishbookError(say(wording, ids=ids, command=check_command(waiting[0], work)))
         assert self._run.reader
         self.reader: Reader = self._run.reader
-        self._answering = self.helpers(self.reader.answers_with)
+        self.answering = self.helpers(self.reader.answers_with)
 
     def helpers(self, ids: Sequence[str]) -> Helpers:
         return Helpers(self._work, self.chapter, ids, self._tell)
@@ -72,7 +72,7 @@ class TrainedNetwork:
     def probabilities(self, images: Sequence[Array]) -> list[Array]:
         """One row for each image, which is already in the form of the training images."""
         outputs = self._predict(images)
-        with self._answering.running() as own:
+        with self.answering.running() as own:
             return [np.array(self.reader.probabilities(own, output), float).ravel() for output in outputs]
 
     def _predict(self, images: Sequence[Array]) -> list[Array]:
