@@ -54,5 +54,10 @@ class Progress:
         wording = "step {done:,} of {steps:,}, loss {loss:.3f}, {time} left"
         return say(wording, done=done, steps=self.steps, loss=self.recent_loss(), time=left)
 
+    def stopped(self) -> Words:
+        if not self.losses:
+            return say("Stopped before the first step ended, so there are no curves.")
+        return say("Stopped at step {step:,}.", step=len(self.losses))
+
     def recent_loss(self) -> float:
         return statistics.fmean(self.losses[-RECENT:] or [float("nan")])

@@ -5,8 +5,12 @@ from fishbook.demos.own_code import Parts, check_command, require
 from fishbook.engine import Catalog, Work
 
 
+def run_in(chapter: Chapter) -> Run | None:
+    return chapter.content("training").get("run")
+
+
 def runs(catalog: Catalog) -> dict[Chapter, Run]:
-    return {chapter: run for chapter in catalog.chapters if (run := chapter.content("training").get("run"))}
+    return {chapter: run for chapter in catalog.chapters if (run := run_in(chapter))}
 
 
 def choose(typed: str | None, work: Work) -> tuple[Chapter, Run]:

@@ -89,9 +89,7 @@ def _keep(workspace: Path, run: KeptRun, weights: Weights) -> list[Words]:
 
 def _interrupted(chapter: Chapter, progress: Progress) -> Ending:
     title = say("Your network of {chapter}: stopped early", chapter=chapter.id)
-    if not progress.losses:
-        return Ending(INTERRUPTED, title, [say("Stopped before the first step ended, so there are no curves.")])
-    return Ending(INTERRUPTED, title, [say("Stopped at step {step:,}.", step=len(progress.losses))])
+    return Ending(INTERRUPTED, title, [progress.stopped()])
 
 
 def _finished(chapter: Chapter, dataset: Dataset, accuracy: float, advice: list[Words], progress: Progress) -> Ending:

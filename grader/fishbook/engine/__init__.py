@@ -30,7 +30,7 @@ from fishbook.engine.work.contents import Contents, Excerpt, code_in, notebook_c
 from fishbook.engine.work.kernel_cells import running_notebook
 from fishbook.engine.work.memory import Memory
 from fishbook.engine.work.needs import builds_on
-from fishbook.engine.work.own_code import raised_by_learner, running_own_code
+from fishbook.engine.work.own_code import Crashed, raised_by_learner, running_own_code
 from fishbook.engine.work.warming import (
     chores_for,
     chores_for_diagnosis,
@@ -104,6 +104,7 @@ __all__ = [
     "Checker",
     "CodeFiles",
     "Contents",
+    "Crashed",
     "Definition",
     "Excerpt",
     "Export",

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from types import SimpleNamespace
 from typing import NamedTuple
 
-from fishbook.authoring import Exercise, FishbookError, say
+from fishbook.authoring import Cause, Exercise, FishbookError, say
 from fishbook.engine.load.clock import Clock, OutOfTime
 from fishbook.engine.load.script import is_stop
 from fishbook.engine.run.frames import learner_frames
@@ -15,6 +15,15 @@ from fishbook.engine.run.progress import followed
 from fishbook.engine.run.runner import run_in_full
 from fishbook.engine.run.surroundings import Console, Surroundings, guarded
 from fishbook.engine.work.work import Work
+
+
+class Crashed(FishbookError):
+    def __init__(self, cause: Cause) -> None:
+        told = cause.message
+        for line in cause.lines[1:]:
+            told = say("{above}\n  {line}", above=told, line=line)
+        super().__init__(told)
+        self.cause = cause  # for a front that shows its places in its own way
 
 
 class OwnCode(NamedTuple):
@@ -26,7 +35,7 @@ class OwnCode(NamedTuple):
 def running_own_code(
     work: Work, parts: Sequence[Exercise], seed: int = 0, given: Collection[Exercise] = (), seconds: float = math.inf
 ) -> Iterator[OwnCode]:
-    """The block runs under the guard. A crash in it becomes a FishbookError, explained from the learner's own line.
+    """The block runs under the guard. A crash in it is raised as Crashed, explained from the learner's own line.
 
     The reference stands in for `given`. `seconds` is the time limit from one `report_progress` to the next.
     """
@@ -49,11 +58,7 @@ def running_own_code(
             raise
         from fishbook.engine.diagnose.crashes import explain
 
-        cause = explain(facts_of(error, latest), request, work.checker.code_files).cause
-        told = cause.message
-        for line in cause.lines[1:]:
-            told = say("{above}\n  {line}", above=told, line=line)
-        raise FishbookError(told) from error
+        raise Crashed(explain(facts_of(error, latest), request, work.checker.code_files).cause) from error
 
 
 def raised_by_learner(error: BaseException) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import PurePath
 
 from fishbook import report
-from fishbook.authoring import EndToEnd, counted, say
+from fishbook.authoring import Cause, EndToEnd, counted, say
 from fishbook.basics.text import as_text
 from fishbook.basics.words import Place
 from fishbook.engine import Result
@@ -43,10 +43,18 @@ def _failure(result: Result, bugs: list[Bug], files: SiteFiles) -> Iterator[Json
         yield blocks.closed(more, (block for bug in others for block in _bug(bug, result, files)))
 
 
+def cause_of(cause: Cause, files: SiteFiles, shown_part: str | None = None) -> Iterator[Json]:
+    yield blocks.paragraph(cause.message, "cause")
+    for line in cause.lines[1:]:
+        yield _quoted(line, shown_part, files) if isinstance(line, Place) else blocks.paragraph(line)
+
+
+def waiting_for(ids: list[str]) -> list[Json]:
+    return [blocks.paragraph(say("This runs your own code, once these pass:")), blocks.links(ids)]
+
+
 def _bug(bug: Bug, result: Result, files: SiteFiles) -> Iterator[Json]:
-    yield blocks.paragraph(bug.cause.message, "cause")
-    for line in bug.cause.lines[1:]:
-        yield _quoted(line, result, files) if isinstance(line, Place) else blocks.paragraph(line)
+    yield from cause_of(bug.cause, files, result.item.id)
     yield blocks.paragraph(failure.should_hold(bug), "soft")
     example = bug.example
     if example.above:
@@ -56,18 +64,17 @@ def _bug(bug: Bug, result: Result, files: SiteFiles) -> Iterator[Json]:
         yield {"kind": "columns", "columns": columns}
 
 
-def _quoted(place: Place, result: Result, files: SiteFiles) -> Json:
+def _quoted(place: Place, shown_part: str | None, files: SiteFiles) -> Json:
     """It leads to its line in the editor. A line of another exercise says whose it is."""
     found = files.part_with(place)
     owner = found.part if found else PurePath(place.file).name
-    name = str(place.line) if owner == result.item.id else f"{owner}:{place.line}"
+    name = str(place.line) if owner == shown_part else f"{owner}:{place.line}"
     return {"kind": "line", "name": name, "text": as_text(place.code.strip()), "at": found and found._asdict()}
 
 
 def _no_failure(result: Result) -> Iterator[Json]:
     if result.waits_for:
-        yield blocks.paragraph(say("This runs your own code, once these pass:"))
-        yield blocks.links(result.waits_for)
+        yield from waiting_for(result.waits_for)
     elif result.status == "todo":
         yield blocks.paragraph(HOW_TO_BEGIN)
     elif notes.has_notes(result):

@@ -1,7 +1,7 @@
 // The browser's storage. Each value has a key of its own and is read afresh, so two tabs never undo each other's work.
 
 // Several sites may share a host. The number is the format's, and docs/site.md describes it.
-const PREFIX = `fishbook 1 ${new URL(".", location.href).pathname} `;
+export const PREFIX = `fishbook 1 ${new URL(".", location.href).pathname} `;
 const refused = new Map<string, string | null>(); // what the browser would not take lasts as long as the page
 
 /** "change" is for a key that this tab or another has written. Its `detail` is the key. */
