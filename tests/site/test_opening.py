@@ -185,7 +185,7 @@ def test_other_modules_are_kept_and_the_rest_is_named(site):
     assert tab.verdicts()["ch03.relu"][0] == "passed"
     assert "you cannot edit them here: ch02_perceptron.py, mine.py." in tab.said
     assert "same chapter were left out: a.zip/exercises/ch03_network_old.py." in tab.said
-    assert "left out: a.zip/exercises/common, a.zip/exercises/w.npy, a.zip/a.ipynb." in tab.said
+    assert "left out: common, w.npy, a.ipynb." in tab.said
 
 
 def test_a_file_that_cannot_be_read_costs_only_itself(site):

@@ -1,6 +1,7 @@
 """The page's own labels. The build renders them in each language, so the JavaScript has no sentence of its own."""
 
 from fishbook.authoring import say
+from fishbook.site.worker.uploads import TOO_LARGE
 
 WORDS = {
     "unstarted": say(
@@ -58,6 +59,10 @@ WORDS = {
     "nothingPrinted": say("It ran, and printed nothing."),
     "download": say("Download my work"),
     "open": say("Open a workspace"),
+    "opening": say("Opening your files ..."),
+    "tooLarge": TOO_LARGE,
+    "notReadable": say("These files could not be read. Choose the files themselves, and not a folder."),
+    "savedAsText": say("No workspace could be made, so all your code was saved as plain text, in fishbook.txt."),
     # Translators: a button that takes back the opening of a workspace.
     "undo": say("Undo"),
     "kept": say("Your work is kept in this browser."),

@@ -11,6 +11,7 @@ from fishbook.report import hints, typesetting
 from fishbook.site import blocks, parts
 from fishbook.site.blocks import Json
 from fishbook.site.words import WORDS
+from fishbook.site.worker.uploads import MAX_CHOSEN
 from fishbook.site.worker.verdicts import HOW_TO_BEGIN
 from fishbook.workspace import cutting, paragraphs, stubs
 from fishbook.workspace.assignments import when_due
@@ -36,6 +37,7 @@ def content_of(workspace: Workspace) -> Json:
         "labels": {status: str(label) for status, (label, _) in report.HEADINGS.items()},
         "howToBegin": blocks.paragraph(HOW_TO_BEGIN, "soft"),
         "allPass": report.all_pass().text,
+        "mostUploaded": MAX_CHOSEN,
         "chapters": [_chapter(chapter, every_stub[chapter.file_name]) for chapter in workspace.chapters],
     }
 

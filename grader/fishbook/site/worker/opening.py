@@ -61,7 +61,8 @@ class Opening:
 
     def _lines(self) -> Iterator[Words]:
         if opened := [id for id in self.texts if id in self._files.stubs]:
-            yield say("Opened your work on {ids}.", ids=listed(opened, MOST_LISTED))
+            chapters = dict.fromkeys(id.partition(".")[0] for id in opened)
+            yield say("Opened your work on {ids}.", ids=listed(opened if len(opened) <= MOST_LISTED else chapters))
         elif not self.texts:
             yield say("These files have no work that this browser does not have already. Nothing was changed.")
         if self._stayed:
@@ -72,8 +73,8 @@ class Opening:
             yield say(wording, names=listed(others, MOST_LISTED))
         yield from (*self._problems, *self._remarks)
         if self._left_out:
-            wording = "Only the chapter files and the .py files beside them are opened. These were left out: {paths}."
-            yield say(wording, paths=listed(self._left_out, MOST_LISTED))
+            wording = "Only the chapter files and the .py files beside them are opened. These were left out: {names}."
+            yield say(wording, names=listed(dict.fromkeys(self._left_out), MOST_LISTED))
 
     def _sorted_out(self, folders: list[Folder]) -> tuple[dict[Chapter, list[File]], list[File]]:
         """Each chapter's files, and the others that are kept. Nothing of theirs has been unpacked yet."""
@@ -84,15 +85,15 @@ class Opening:
             for entry in folder.contents():
                 file, name = File(entry, folder), entry.name
                 if entry.is_folder:
-                    self._left_out.append(file.path)
+                    self._left_out.append(name)
                 elif chapter := chapter_of(name):
                     versions[chapter].append(file)
                 elif name not in others and (name == TRIED_FILE or is_other_file(OTHER_FILE + name)):
                     others[name] = file
                 elif name not in (paths.WORKSPACE_FILE, "tox.ini"):
-                    self._left_out.append(file.path)
+                    self._left_out.append(name)
             if folder.entry.has(RUNS):
-                self._left_out.append(folder.path_of(RUNS))
+                self._left_out.append(RUNS)
             self._left_out += folder.left_beside_it()
         every = [*others.values(), *(file for its in versions.values() for file in its)]
         if len(every) > MAX_FILES or sum(file.entry.size for file in every) > MAX_CODE:
@@ -180,7 +181,7 @@ class Opening:
         source = Source.of(PurePath(file.entry.name), data)
         if not source.problem and UNREAD in _text_of(source) and UNREAD.encode() not in data:
             wording = "{file} is not saved as UTF-8, so letters in its comments may have come out wrong."
-            self._remarks.append(say(wording, file=file.path))
+            self._remarks.append(say(wording, file=file.entry.name))
             # The checks need no comment, and let such letters go. Here they would be gone for good.
             code = language.known(_settings_of(file.folder).get("language")) or language.current()
             with suppress(UnicodeError):

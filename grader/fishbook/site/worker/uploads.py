@@ -17,10 +17,10 @@ MAX_CHOSEN = 200 * MB  # a zip may have a virtual environment in it
 MAX_LISTING = 8 * MB  # about 50,000 files
 MAX_DEPTH = 8
 MAX_SMALL_FILE = 1 * MB  # for the kit's own records
-MOST_LISTED = 8
+MOST_LISTED = 5
 
 TOO_LARGE = say(
-    "These files are larger than {size} MB in all. Zip only the folder `exercises`, and open that.",
+    "These files are larger than {size} MB in all. Zip only the folder named exercises, and open that.",
     size=MAX_CHOSEN // MB,
 )
 
@@ -40,13 +40,9 @@ class Folder(NamedTuple):
         return b""
 
     def left_beside_it(self) -> list[str]:
-        """What lies in the folders above, the nearest first."""
-        found: list[str] = []
-        for depth, inner in reversed(list(enumerate([*self.way, self.entry][1:]))):
-            above = Folder(self.way[depth], self.way[:depth])
-            others = (entry.name for entry in above.contents() if entry is not inner and entry.name != "tox.ini")
-            found += map(above.path_of, others)
-        return found
+        """The names of what lies in the folders above, the nearest first."""
+        others = (entry for above in reversed(self.way) for entry in Folder(above).contents())
+        return [entry.name for entry in others if entry not in (*self.way, self.entry) and entry.name != "tox.ini"]
 
     def contents(self) -> list[Entry]:
         """Less what a tool or the system has put there."""

@@ -68,7 +68,7 @@ def _quoted(place: Place, shown_part: str | None, files: SiteFiles) -> Json:
     """It leads to its line in the editor. A line of another exercise says whose it is."""
     found = files.part_with(place)
     owner = found.part if found else PurePath(place.file).name
-    name = str(place.line) if owner == shown_part else f"{owner}:{place.line}"
+    name = str(place.line) if owner == shown_part or place.cell else f"{owner}:{place.line}"
     return {"kind": "line", "name": name, "text": as_text(place.code.strip()), "at": found and found._asdict()}
 
 

@@ -49,6 +49,7 @@ export interface Content {
   labels: Record<Status, string>;
   howToBegin: Block;
   allPass: string;
+  mostUploaded: number; // bytes
   chapters: Chapter[];
 }
 

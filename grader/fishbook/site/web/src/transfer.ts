@@ -1,10 +1,15 @@
 // Download the work as a workspace, and open one. site/worker/transfer.py makes and reads the zip.
-import { word } from "./content";
+import { content, word } from "./content";
 import { button, element } from "./dom";
 import { hush, tell } from "./notices";
 import { refresh } from "./progress";
 import { checker, type News } from "./python";
 import * as work from "./work";
+
+interface Opened {
+  texts: Record<string, string>; // only those that change
+  lines: string[];
+}
 
 function hear({ waitsFor }: News): void {
   if (waitsFor) tell([word(waitsFor)]);
@@ -28,44 +33,45 @@ export async function download(): Promise<void> {
     // Even with no Python, the work can be taken out of the browser.
     const parts = Object.entries(work.texts()).map(([id, text]) => `# ${id}\n${text}\n`);
     saveAs("fishbook.txt", parts.join("\n\n"));
-    tell([(error as Error).message]);
+    tell([(error as Error).message, word("savedAsText")]);
   }
 }
 
 async function base64(file: File): Promise<string> {
   const { promise, resolve, reject } = Promise.withResolvers<string>();
-  const reader = Object.assign(new FileReader(), { onload: () => resolve(String(reader.result)), onerror: reject });
+  const reader = new FileReader();
+  reader.onload = () => resolve(String(reader.result));
+  reader.onerror = () => reject(new Error(word("notReadable")));
   reader.readAsDataURL(file);
   return (await promise).replace(/^[^,]*,?/, "");
 }
 
 async function open(files: File[]): Promise<void> {
+  tell([word("opening")]);
   try {
+    // Reading them would take all of a phone's memory before Python could refuse.
+    if (files.reduce((sum, file) => sum + file.size, 0) > content.mostUploaded) throw new Error(word("tooLarge"));
     const uploads = Object.fromEntries(await Promise.all(files.map(async (file) => [file.name, await base64(file)])));
-    const job = checker.start<{ texts: Record<string, string>; lines: string[] }>("open_workspace", { uploads }, hear);
-    const { texts, lines } = await job.done;
-    const before = Object.fromEntries(Object.keys(texts).map((id) => [id, work.textOf(id)]));
+    const waiting = ({ waitsFor }: News) => waitsFor !== undefined && tell([word(waitsFor ?? "opening")]);
+    const { texts, lines } = await checker.start<Opened>("open_workspace", { uploads }, waiting).done;
+    const waysBack = Object.entries(texts).map(([id, text]) => work.replaceForNow(id, text));
     const undo = () => {
-      replaceAll(before);
+      for (const goBack of waysBack) goBack();
       hush();
+      void refresh();
     };
-    replaceAll(texts);
-    tell(lines, Object.keys(texts).length > 0 && button(word("undo"), undo, { id: "undo-open" }));
+    tell(lines, waysBack.length > 0 && button(word("undo"), undo, { id: "undo-open" }));
+    void refresh();
   } catch (error) {
     tell([(error as Error).message]);
   }
-}
-
-function replaceAll(texts: Record<string, string>): void {
-  for (const [id, text] of Object.entries(texts)) work.replace(id, text);
-  void refresh();
 }
 
 export function transferButtons(afterPress: () => void): HTMLElement[] {
   const input = element("input", { id: "upload", type: "file", accept: ".zip,.py", multiple: "", hidden: "" });
   input.onchange = () => {
     afterPress();
-    void open([...(input.files ?? [])]);
+    if (input.files?.length) void open([...input.files]);
     input.value = "";
   };
   const downloadNow = () => {

@@ -1,12 +1,13 @@
 // A place to run a few lines of one's own.
-import { type Chapter, word } from "./content";
+import { shown } from "./blocks";
+import { type Block, type Chapter, word } from "./content";
 import { button, element, fill } from "./dom";
 import { Editor } from "./editor";
-import { type Job, type News, python } from "./python";
+import { type Job, type News, python, Stopped } from "./python";
 import * as storage from "./storage";
 
 interface Tried {
-  error: string | null;
+  blocks: Block[]; // of an error
   line: number | null;
 }
 
@@ -14,11 +15,16 @@ export function tryPanel(chapter: Chapter, signal: AbortSignal): HTMLElement {
   let job: Job<Tried> | undefined;
   const editor = new Editor("try", word("tryTitle"), run, signal);
   const output = element("pre", { id: "printed", tabindex: "0" });
-  const ending = element("p", { id: "ending", class: "soft", role: "status" });
+  const ending = element("div", { id: "ending", role: "status" });
+  const start = button(word("run"), run, { id: "run" });
   const stop = button(word("stop"), () => job?.stop(), { id: "stop", hidden: "" });
 
+  function say(words: string, tone = "soft"): void {
+    fill(ending, element("p", { class: tone }, words));
+  }
+
   function hear({ waitsFor, printed }: News & { printed?: string }): void {
-    if (waitsFor !== undefined) fill(ending, word(waitsFor ?? "running"));
+    if (waitsFor !== undefined) say(word(waitsFor ?? "running"));
     if (printed) output.append(printed);
     output.scrollTop = output.scrollHeight;
   }
@@ -26,22 +32,20 @@ export function tryPanel(chapter: Chapter, signal: AbortSignal): HTMLElement {
   async function run(): Promise<void> {
     job?.stop();
     fill(output);
-    fill(ending, word("running"));
-    ending.className = "soft";
+    say(word("running"));
     editor.mark([]);
     stop.hidden = false;
-    const thisJob = python.start<Tried, { printed: string }>(
-      "try_lines",
-      { chapter: chapter.id, code: editor.text },
-      hear,
-    );
+    const code = editor.text;
+    const thisJob = python.start<Tried, { printed: string }>("try_lines", { chapter: chapter.id, code }, hear);
     job = thisJob;
-    const { error, line } = await thisJob.done.catch((problem: Error) => ({ error: problem.message, line: null }));
+    const tried = await thisJob.done.catch((problem: Error) => problem);
     if (job !== thisJob) return;
+    if (document.activeElement === stop) start.focus();
     stop.hidden = true;
-    ending.className = error ? "note" : "soft";
-    fill(ending, error ?? (!output.hasChildNodes() && word("nothingPrinted")));
-    editor.mark(line ? [line] : []);
+    if (tried instanceof Error) say(tried.message, tried instanceof Stopped ? "soft" : "note");
+    else if (tried.blocks.length || output.hasChildNodes()) fill(ending, ...shown(tried.blocks));
+    else say(word("nothingPrinted"));
+    if ("line" in tried && tried.line && editor.text === code) editor.mark([tried.line]);
   }
 
   signal.addEventListener("abort", () => job?.stop());
@@ -51,7 +55,7 @@ export function tryPanel(chapter: Chapter, signal: AbortSignal): HTMLElement {
     element("summary", {}, word("tryTitle")),
     element("p", { class: "soft" }, word("tryAbout")),
     editor.view.dom,
-    element("div", { class: "tools" }, button(word("run"), run, { id: "run" }), stop),
+    element("div", { class: "tools" }, start, stop),
     output,
     ending,
   );

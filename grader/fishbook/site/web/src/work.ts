@@ -23,6 +23,17 @@ export function replace(id: string, text: string): void {
   save(id, text);
 }
 
+/** As `replace`. Returns the way back, which sets aside only what has been written since. */
+export function replaceForNow(id: string, text: string): () => void {
+  const [before, earlierBefore] = [storage.read(TEXT + id), earlier(id)];
+  replace(id, text);
+  return () => {
+    const since = [...earlier(id), ...(isChanged(id) ? [textOf(id)] : [])];
+    setEarlier(id, [...earlierBefore, ...since.filter((other) => other !== text && other !== before)]);
+    storage.write(TEXT + id, before);
+  };
+}
+
 export function setAside(id: string, text: string): void {
   setEarlier(id, [...earlier(id).filter((other) => other !== text), text]);
 }
