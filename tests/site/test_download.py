@@ -8,6 +8,7 @@ import pytest
 from kit import fishbook, run
 from worker_kit import files_in, site_fixture, unzipped, zipped  # noqa: F401
 
+from fishbook.basics import translations
 from fishbook.basics.scratch import fill
 from fishbook.sandbox import ConfinementUnavailable, require_confinement
 from fishbook.site.worker import docstrings
@@ -120,3 +121,10 @@ def test_every_other_text_has_a_file_of_its_own_that_nothing_runs(site):
     assert [name for name in new if not name.endswith(".txt")] == ["exercises/a.py"]
     assert not any("../" in name or name.endswith(".py.txt") for name in new)
     assert {"exercises/try.txt", "exercises/before_reset/ch03.relu-2.txt"} < new.keys()
+
+
+def test_the_worker_reads_no_catalog_since_a_browser_has_no_babel(site, monkeypatch):
+    tab = site("3", "ja")
+    monkeypatch.setattr(translations, "entries", lambda path: 1 / 0)
+    translations.everything_in.cache_clear()
+    assert tab.files.stubs["ch03.relu"] in unzipped(tab.download())[NETWORK].decode()

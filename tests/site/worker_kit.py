@@ -9,7 +9,7 @@ import zipfile
 import pytest
 from kit import CATALOG, definition_in, solution
 
-from fishbook.basics import language
+from fishbook.basics import language, translations
 from fishbook.site import layout, parts
 from fishbook.site.worker import transfer
 from fishbook.site.worker.files import SiteFiles
@@ -54,6 +54,7 @@ class Tab:
 def site_fixture(tmp_path, monkeypatch):
     """Gives a function that makes a site of some chapters or of a workspace, and returns a new tab of it."""
     monkeypatch.setattr(layout, "language_file", lambda code: tmp_path / f"{code}.json")
+    monkeypatch.setattr(translations, "_given", {})
 
     def make(chapters="2-3", code="en", workspace=None):
         if workspace is None:
@@ -62,12 +63,14 @@ def site_fixture(tmp_path, monkeypatch):
         for other in language.NAMES:
             with language.speaking(other if other == code else language.ENGLISH):
                 stubs = {c.file_name: parts.stub_parts(c, workspace.stub_text(c)) for c in workspace.chapters}
-            layout.language_file(other).write_text(json.dumps({"translations": {}, "stubs": stubs}))
+            words = translations.everything_in(other)
+            layout.language_file(other).write_text(json.dumps({"translations": words, "stubs": stubs}))
         return Tab(workspace, code)
 
     with language.speaking(language.ENGLISH):
         yield make
     take_on({}, CATALOG)
+    translations.everything_in.cache_clear()
 
 
 def verdicts_of(work):

@@ -85,7 +85,9 @@ def add_entries(code: str, found: dict[str, str]) -> None:
 @cache
 def everything_in(code: str) -> dict[str, str]:
     """The kit's own translation of a wording comes before any pack's."""
-    found = dict(_given.get(code, {}))
+    if code in _given:  # a pack's catalog may be there too, but not Babel
+        return _given[code]
+    found: dict[str, str] = {}
     for owner in reversed(_owners):
         found |= entries(catalog_path(owner, code))
     return found
