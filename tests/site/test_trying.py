@@ -63,6 +63,7 @@ ERRORS = {
     "relu(1)": ("ch03.relu, line 61:  return (", 1),
     "sigmoid([1, 2])": ("ch03.sigmoid, line 45:  return 1 / (1 + np.exp(-x))", 1),
     "a = np.ones((2, 3))\na @ a": ("(2, 3)", 2),
+    "class A:\n    def f(self): ...\nA().f(1)": ("This call does not fit the function", 3),
     "input()": ("Nothing can be typed in", 1),
     "x = 1\nexit()": ("exit() ended your lines here.", 2),
     "raise KeyboardInterrupt": ("KeyboardInterrupt", 1),
@@ -74,11 +75,11 @@ ERRORS = {
 }
 
 
-@pytest.mark.parametrize("code", ERRORS)
-def test_an_error_is_explained(tab, code):
-    printed, error, line = tab.tried(code)
-    assert ERRORS[code][0] in error and line == ERRORS[code][1], error
-    assert not printed and "Traceback" not in error and "__" not in error
+def test_an_error_is_explained(tab):
+    for code, (words, its_line) in ERRORS.items():
+        printed, error, line = tab.tried(code)
+        assert words in error and line == its_line, code
+        assert not printed and "Traceback" not in error and "__" not in error, code
 
 
 def test_nothing_stands_in_for_an_earlier_exercise(tab):

@@ -166,7 +166,7 @@ def _call(function: str, site: CrashSite) -> Cause:
         if is_function_too and "takes no arguments" in crash.text:
             message = say("`{type}` is the class. The function is `{function}`.", type=kind, function=kind.lower())
             return Cause("misspelt-name", message)
-        if method not in ("", "__init__"):
+        if method not in ("", "__init__") and not re.search(rf"\b{kind}\(.*\)\.{re.escape(method)}\(", site.line.code):
             message = say("This is the class {type} itself. Where it was stored, write {type}().", type=kind)
             return Cause("class-not-instance", message)
     error, _, near = crash.text.partition(". Did you mean ")  # which Python adds from 3.13 on
