@@ -14,7 +14,8 @@ from .guards import with_usual_guard
 Activation = Callable[[Array], Array]
 
 # With W1 at 0, all rows have the same probabilities, so a guard against log(0) changes their slopes alike.
-SMALLEST_NET = {"W1": np.zeros((1, 1)), "b1": np.ones(1), "W2": np.array([[1.5, -1.5]]), "b2": np.array([0, 1.75])}
+# With this b2, rounding them to float16 shows for any x.
+SMALLEST_NET = {"W1": np.zeros((1, 1)), "b1": np.ones(1), "W2": np.array([[1.5, -1.5]]), "b2": np.array([0, 99 / 64])}
 NEAR_ENOUGH = 2.5e-4  # the largest guard, or weights in float32, move a slope by less than this share
 
 
@@ -47,9 +48,16 @@ def sweep_network(network: Exercise, activation: Activation) -> None:
             # One row with each label in turn: its slopes are steep if the net is sure, and nearly cancel if it is not.
             found[label("{name} of a second batch", name="gradient")] = net.gradient(x[[0] * classes], np.eye(classes))
         found["params"] = {key: net.params[key] for key in params}
-        if rows == 1 or min(inputs, hidden, classes) > 1:  # the other cases are about sizes, and it has its own
-            found["numerical_gradient"] = _numerical_gradient(Net, x.max(axis=1, keepdims=True), activation)
+        # It is slow, and has a network of its own. So it is left out where only the sizes are special.
+        column = x.max(axis=1, keepdims=True)
+        if x.size == hidden == 1 or (min(inputs, hidden, classes) > 1 and _is_unusual(column)):
+            found["numerical_gradient"] = _numerical_gradient(Net, column, activation)
         return found
+
+
+def _is_unusual(x: Array) -> bool:
+    """Is this batch unlike those of the readable checks: long, all negative, or with a number that is tiny or large?"""
+    return len(x) > 10 or bool(x.max() < 0 or np.abs(x).min() < 0.1 or np.abs(x).max() > 10)
 
 
 def set_params(net: Any, params: dict[str, Array]) -> None:
