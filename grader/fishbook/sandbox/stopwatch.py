@@ -1,8 +1,9 @@
 """Time a child from outside, so that a busy machine, a paused caller or a closed laptop costs it nothing."""
 
+import os
 import sys
 import time
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 LONGEST_STEP = 0.25  # seconds; if more has passed since the last look, the caller itself was held up
 
@@ -26,27 +27,39 @@ class Stopwatch:
         self.times = Times(0, 0, 0)
         self.looked_at = time.monotonic()
         self._pid = pid
-        self._process: Any = None
         self._cpu = 0.0
 
     def look(self) -> None:
-        import psutil  # only now: most children have answered before the first look, and a learner waits for imports
-
         now = time.monotonic()
         step, self.looked_at = min(now - self.looked_at, LONGEST_STEP), now
         try:
-            process = self._process = self._process or psutil.Process(self._pid)
-            cpu = sum(process.cpu_times()[:2])
-            # Only Linux says whether a process merely waits for its turn. Elsewhere, asking is slow as well.
-            status = process.status() if sys.platform == "linux" else None
-        except psutil.Error:  # it has ended, which its pipe is about to show
-            cpu, status = self._cpu, psutil.STATUS_DEAD
-        if cpu > self._cpu:
+            cpu, is_held_up = _from_proc(self._pid) if sys.platform == "linux" else _from_psutil(self._pid)
+        except OSError:  # it has ended, which its pipe is about to show
+            cpu, is_held_up = self._cpu, False
+        if cpu > self._cpu or is_held_up:
             idle = 0.0
-        elif status is None:
+        elif is_held_up is None:
             idle = step / 2
         else:
-            idle = 0.0 if status in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP) else step
+            idle = step
         # Several threads at once count as one, as they do on the engine's own clock.
         self.times = self.times.plus(Times(min(cpu - self._cpu, step), idle, step))
         self._cpu = cpu
+
+
+def _from_proc(pid: int) -> tuple[float, bool | None]:
+    """Its seconds of processor time, and whether it only waits for its turn or the disk. psutil is slow to import."""
+    with open(f"/proc/{pid}/stat", "rb", buffering=0) as stat:
+        state, *numbers = stat.read().rpartition(b")")[2].split()  # after its name, which may hold anything
+    user, system = map(int, numbers[10:12])
+    return (user + system) / os.sysconf("SC_CLK_TCK"), state in (b"R", b"D")
+
+
+def _from_psutil(pid: int) -> tuple[float, bool | None]:
+    """Other systems do not say why a process is not running."""
+    import psutil  # only now: most children have answered before the first look, and a learner waits for imports
+
+    try:
+        return sum(psutil.Process(pid).cpu_times()[:2]), None
+    except psutil.Error as error:
+        raise ProcessLookupError(pid) from error
