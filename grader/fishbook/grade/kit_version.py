@@ -24,7 +24,8 @@ def kit_version(catalog: Catalog, private: list[Path]) -> str:
     files = [file for folder in outermost for file in _files_in(str(folder), set(map(str, private)))]
     python = f"{sys.version} {np.__version__}"
     stamps = hashlib.sha256(ascii([python, *((name, stamp(path)) for name, path in files)]).encode()).digest()
-    if (kept := cache.read(KEPT)) is not None and kept[: len(stamps)].tobytes() == stamps:
+    kept = cache.read(KEPT)
+    if kept is not None and len(kept) == 2 * len(stamps) and kept[: len(stamps)].tobytes() == stamps:
         return kept[len(stamps) :].tobytes().hex()
     digest = hashlib.sha256(python.encode())
     for name, path in files:
