@@ -101,3 +101,22 @@ def test_only_the_same_bytes_give_the_same_observation():
 def test_anything_else_is_refused(lengths, attached):
     with pytest.raises(ValueError):
         replies.unpacked(lengths, attached, [1])
+
+
+@pytest.mark.parametrize(
+    ("change", "is_changed"),
+    [
+        ("open('made.txt', 'w').close()", "__import__('os').path.exists('made.txt')"),
+        ("np.save('made.npy', x)", "__import__('os').path.exists('made.npy')"),
+        ("import os; os.environ['MADE'] = '1'", "'MADE' in __import__('os').environ"),
+        ("import sys; sys.path.append('made')", "'made' in __import__('sys').path"),
+    ],
+)
+def test_what_one_answer_changes_is_undone_before_the_next(sandbox, change, is_changed):
+    code = RELU.format(change) + f"def identity_function(x):\n    return x + ({is_changed})\n"
+    assert sandbox.examine(files_with(code), {}, not_passed) == []
+
+
+def test_a_guard_that_was_left_up_still_guards(sandbox):
+    """Without it, the confinement would refuse this too, but the statement would not be skipped."""
+    assert sandbox.examine(files_with(RELU.format("__import__('socket').socket()")), {}, not_passed) == []

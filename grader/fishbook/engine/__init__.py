@@ -23,6 +23,7 @@ from fishbook.engine.run.observation import Observation
 from fishbook.engine.run.progress import showing_progress
 from fishbook.engine.run.request import Request
 from fishbook.engine.run.runner import run_here
+from fishbook.engine.run.shared_guard import SharedGuard
 from fishbook.engine.run.surroundings import expect_only_probes, keeping_random_state, one_thread
 from fishbook.engine.run.watchdog import watched
 from fishbook.engine.work.ahead import run_ahead
@@ -124,6 +125,7 @@ __all__ = [
     "Outcomes",
     "Request",
     "Result",
+    "SharedGuard",
     "Source",
     "Work",
     "caught",

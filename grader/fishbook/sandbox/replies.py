@@ -12,7 +12,7 @@ from fishbook.engine import Observation
 from fishbook.sandbox.serving import WithBytes, encode
 
 MOST_REMEMBERED = 400
-LONGEST_REMEMBERED = 2**16  # bytes
+LONGEST_TEXT, LONGEST_ARRAYS = 2**15, 2**17  # in bytes, of one that is remembered
 
 
 class Replies:
@@ -46,7 +46,7 @@ def unpacked(lengths: Any, attached: bytes, counts: list[int]) -> list[list[Obse
     try:
         for (arrays_length, text_length), count in zip(lengths, counts, strict=False):
             arrays, text = stream.read(arrays_length), stream.read(text_length)
-            read = _remembered if len(text) + len(arrays) <= LONGEST_REMEMBERED else _read
+            read = _remembered if len(text) <= LONGEST_TEXT and len(arrays) <= LONGEST_ARRAYS else _read
             replies.append(list(read(text, arrays, count)))
     except (TypeError, OverflowError, RecursionError) as error:
         raise ValueError("not a reply") from error

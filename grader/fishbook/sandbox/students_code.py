@@ -1,7 +1,6 @@
 """Check other people's work: their code is loaded and run in a confined child, and judged out here."""
 
 import base64
-import importlib
 import math
 import time
 from collections import defaultdict
@@ -18,6 +17,7 @@ from fishbook.engine import (
     CodeFiles,
     Observation,
     Request,
+    SharedGuard,
     Work,
     chores_for_diagnosis,
     expect_only_probes,
@@ -69,7 +69,6 @@ class StudentSandbox:
         try:
             with suppress(Exception):  # a fault is met again by those students whom it concerns, and costs only them
                 warm_up_for_judging(self.chapters, self._seed)  # while the template loads
-            importlib.import_module("psutil")  # for the stopwatch of each fork
             with self._launcher.start(chores_for_diagnosis(self.chapters)) as child:
                 proof.prove_surroundings(child, [*self._private, *paths_of(self._catalog.packs)], self._confined)
                 self._known_cases = set(child.ask({"known cases": None}, proof.SECONDS))
@@ -212,9 +211,9 @@ def get_ready(setup: Any) -> Callable[[Any], Any]:
         if "files" in message:
             code_files = CodeFiles(catalog, {name: base64.b64decode(data) for name, data in message["files"].items()})
         seen, ends_at = replies.Replies(), time.thread_time() + SECONDS_FOR_A_MESSAGE
-        with watched(serving.tell, message["first step"]) as watchdog:
+        with watched(serving.tell, message["first step"]) as watchdog, closing(SharedGuard()) as guard:
             for request in message["requests"]:
-                seen.add(run_here(code_files, unpacked(request), watchdog))
+                seen.add(run_here(code_files, unpacked(request), watchdog, guard))
                 if seen.size > BYTES_FOR_A_MESSAGE or time.thread_time() > ends_at:
                     break
         return seen.packed()

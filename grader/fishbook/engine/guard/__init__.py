@@ -90,8 +90,10 @@ def _import(overlay: Overlay, real: Real, /, name: str, *arguments: Any, **optio
 def _loads_nothing(*arguments: Any, **options: Any) -> bool:
     """Is it of a module that is there and needs no patch? Every answer imports NumPy, and Matplotlib's calls import."""
     match arguments:
-        case ("numpy",) if "numpy" in sys.modules:
+        case (("numpy" | "math") as name,) if name in sys.modules:
             return options == {"fromlist": ()}
+        case (str(name),) if name.startswith("fishbook.") and name in sys.modules:  # such as an earlier chapter
+            return not hasattr(sys.modules[name], "__path__")
         case (str(name), _, _, [_, *_], 0) if name in sys.modules and name not in MODULES:
             return name.partition(".")[0] in KNOWN_PACKAGES and not hasattr(sys.modules[name], "__path__")
     return False

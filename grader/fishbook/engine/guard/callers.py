@@ -63,6 +63,7 @@ def overlay_of_caller() -> Overlay | None:
     if overlay is None:
         # An object's __del__, for one, can run long after its check.
         return CLOSED if any(TICK in frame.f_builtins or TICK in frame.f_globals for frame in _frames()) else None
+    overlay.was_needed = True
     for frame in _frames():
         code = frame.f_code  # only once, since Python tells the audit hooks of each look
         if code.co_filename == "<string>":  # text that was given to exec belongs to whoever gave it

@@ -22,6 +22,7 @@ class Overlay:
         self.after_import: Callable[[], None] | None = None
         self.refusal: Refused | None = None  # the latest
         self.has_read_own_file = False
+        self.was_needed = False  # the code has used a file or the system, or imported a module with which it could
         self._first_folders = [str(folder)]
         with suppress(OSError):  # the user's working folder may have been deleted
             self._first_folders.append(os.getcwd())

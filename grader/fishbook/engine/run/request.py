@@ -3,11 +3,12 @@
 import os
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from os import getcwd  # the real one, even while a guard is up
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from fishbook.authoring import Check, EndToEnd, Exercise, Item, Note
-from fishbook.engine.catalog import Catalog
+from fishbook.engine.catalog import Catalog, before
 from fishbook.engine.run import facts
 from fishbook.engine.run.adapters import Adapter
 from fishbook.engine.run.cases import Cases
@@ -96,7 +97,7 @@ class Request(NamedTuple):
         """Where the last answer's file lies, and so its data files."""
         paths = [home.path for home in self.homes.values()]
         path = paths[-1] if paths else ""
-        return _folder_of("" if os.path.isabs(path) else os.getcwd(), path)
+        return _folder_of("" if os.path.isabs(path) else getcwd(), path)
 
     def only_for(self, cases: Cases) -> "Request":
         return self._replace(cases=cases, only=[cases.id])
@@ -106,12 +107,12 @@ class Request(NamedTuple):
         return self._replace(for_notes=True, timed_out=True, only=())
 
     def to_json(self) -> dict[str, Any]:
-        """Most fields are empty, which is their default, and are left out."""
+        """Most fields are empty, which is their default, and are left out. So is `given`, if it is the usual."""
         return {name: value for name, value in zip(self._fields, self, strict=True) if value} | {
             "item": self.item.id,
             "seed": self.seed,
             "homes": {exercise.id: home for exercise, home in self.homes.items()},
-            "given": [exercise.id for exercise in self.given],
+            "given": None if tuple(self.given) == before(self.item) else [exercise.id for exercise in self.given],
             "cases": self.cases and self.cases.as_json,
         }
 
@@ -126,7 +127,7 @@ class Request(NamedTuple):
             "item": item,
             "study": study,
             "homes": {exercises[id]: Home(*home) for id, home in data["homes"].items()},
-            "given": [exercises[id] for id in data["given"]],
+            "given": list(before(item)) if data["given"] is None else [exercises[id] for id in data["given"]],
             "cases": data["cases"] and Cases.from_json(data["cases"], exercises[data["item"]]),
             "experiments": [Experiment.from_json(experiment) for experiment in data.get("experiments", ())],
         }

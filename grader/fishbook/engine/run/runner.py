@@ -1,15 +1,16 @@
 """Run an item's probes on a subject."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from functools import lru_cache
 from itertools import product
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, Protocol, cast
 
 from fishbook.authoring import Check, EndToEnd, Exercise, Generator, Item, Note
 from fishbook.basics.browser import IN_A_BROWSER
+from fishbook.engine.guard.overlay import Overlay
 from fishbook.engine.load.clock import Clock, OutOfTime, Watchdog, breakpoints_skipped, no_watchdog
 from fishbook.engine.load.files import CodeFiles
 from fishbook.engine.load.imports import Borrowed
@@ -42,18 +43,23 @@ if TYPE_CHECKING:
 EXPERIMENT_MEMORY = 128 * 2**20
 
 
+Guarding = Callable[[Path, int], AbstractContextManager[Overlay]]
+
+
 class Runner(Protocol):
     def __call__(self, code_files: CodeFiles, request: Request, /) -> list[Observation]:
         """One observation for each of the request's trials."""
 
 
-def run_here(code_files: CodeFiles, request: Request, watchdog: Watchdog = no_watchdog) -> list[Observation]:
+def run_here(
+    code_files: CodeFiles, request: Request, watchdog: Watchdog = no_watchdog, guarded: Guarding = guarded
+) -> list[Observation]:
     """Probe in this process, so that breakpoint() and debuggers work."""
-    observations = _run(code_files, request, watchdog)
+    observations = _run(code_files, request, watchdog, guarded)
     if IN_A_BROWSER and not (request.experiments or request.study):
         tried = zip(request.trials, observations, strict=True)
         if wanted := {trial.id: seen for trial, seen in tried if _would_tell_of_a_warning(trial, seen)}:
-            again = _run(code_files, request._replace(only=list(wanted), watches_numpy=True), watchdog)
+            again = _run(code_files, request._replace(only=list(wanted), watches_numpy=True), watchdog, guarded)
             for seen, watched in zip(wanted.values(), again, strict=True):
                 seen.warning = watched.warning
     return observations
@@ -65,7 +71,7 @@ def _would_tell_of_a_warning(trial: Check | Note, seen: Observation) -> bool:
     return isinstance(trial, Note) or not is_finite(seen.value)
 
 
-def _run(code_files: CodeFiles, request: Request, watchdog: Watchdog) -> list[Observation]:
+def _run(code_files: CodeFiles, request: Request, watchdog: Watchdog, guarded: Guarding) -> list[Observation]:
     clock = _clock(request, watchdog)
     memory = EXPERIMENT_MEMORY if request.experiments and request.is_hasty else MEMORY_LIMIT
     withheld = reference_withheld(request.item) if isinstance(request.item, Exercise) else one_thread()
