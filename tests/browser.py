@@ -21,14 +21,20 @@ FLAGS = [
 @pytest.fixture(name="browser")
 def chromium(tmp_path):
     """A test file that imports this may ask for `browser`."""
-    webdriver = pytest.importorskip("selenium.webdriver")
+    pytest.importorskip("selenium")
     if not (shutil.which("chromium") and shutil.which("chromedriver")):
         pytest.skip("needs chromium and chromedriver")
+    with started(tmp_path / "profile") as driver:
+        yield driver
+
+
+def started(profile):
+    from selenium import webdriver
+
     options = webdriver.ChromeOptions()
     options.binary_location = shutil.which("chromium")
-    for flag in [*FLAGS, f"--user-data-dir={tmp_path / 'profile'}"]:
+    for flag in [*FLAGS, f"--user-data-dir={profile}"]:
         options.add_argument(flag)
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         options.add_argument("--no-sandbox")
-    with webdriver.Chrome(options, webdriver.ChromeService(shutil.which("chromedriver"))) as driver:
-        yield driver
+    return webdriver.Chrome(options, webdriver.ChromeService(shutil.which("chromedriver")))

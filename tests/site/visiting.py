@@ -8,6 +8,7 @@ import threading
 from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 import pytest
 from selenium.webdriver import ActionChains, Keys
@@ -37,8 +38,7 @@ class Handler(SimpleHTTPRequestHandler):
         return super().translate_path("/" + path.split("/", PATH.count("/"))[-1])
 
     def guess_type(self, path):
-        types = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
-        return next((kind for end, kind in types.items() if path.endswith(end)), "application/octet-stream")
+        return self.server.types.get(Path(path).suffix, "application/octet-stream")
 
     def send_head(self):
         if not self.server.is_online:
@@ -61,6 +61,7 @@ class Handler(SimpleHTTPRequestHandler):
 def hosted(folder):
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=str(folder))) as server:
         server.is_online, server.requests = True, []
+        server.types = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
         server.held_back, server.released = [], threading.Event()
         server.handle_error = lambda *_: None
         server.address = f"http://127.0.0.1:{server.server_port}{PATH}"

@@ -1,0 +1,139 @@
+"""Work is never lost: not to a reload, a second tab, a new version, a full disk or a missing network."""
+
+import shutil
+
+import pytest
+from kit import CATALOG, solution
+from visiting import Visit, built, hosted
+
+pytestmark = pytest.mark.lengthy
+
+RELU = "def relu(x):\n    return np.maximum(0, x)"
+CHAPTER_3 = {exercise.id: solution(exercise.id) for exercise in CATALOG.chapter("ch03").exercises}
+
+
+def status_of(visit, id):
+    return visit.one(f'nav a[data-id="{id}"] .mark').get_attribute("class").removeprefix("mark ")
+
+
+def test_each_keystroke_and_the_progress_survive_a_reload(visit, host):
+    visit.open("ch03.relu")
+    visit.write(RELU)
+    assert visit.check() == "passed"
+    visit.write(RELU + " #")
+    visit.keys("x")
+    host.held_back.append("pyodide")
+    visit.open()
+    visit.reload()
+    assert visit.text("h1") == "relu" and visit.code() == RELU + " #x"
+    assert status_of(visit, "ch03.relu") == "passed"
+
+
+def test_a_reset_can_be_undone_even_after_a_reload(visit):
+    visit.open("ch03.relu")
+    stub = visit.code()
+    for text in ("# first", "# second"):
+        visit.write(text)
+        visit.press("#reset")
+        assert visit.code() == stub
+    visit.reload()
+    visit.write("# third")
+    seen = []
+    for _ in range(3):
+        visit.press("#undo-reset")
+        seen.append(visit.code())
+    assert seen == ["# second", "# first", "# third"]
+
+
+def test_two_tabs_keep_each_others_work(visit):
+    browser = visit.browser
+    visit.open("ch03.relu")
+    first = browser.current_window_handle
+    browser.switch_to.new_window("tab")
+    visit.open("ch03.relu")
+    visit.write("# from the second")
+    visit.open("ch03.sigmoid")
+    visit.write("# sigmoid")
+    browser.switch_to.window(first)
+    visit.until(lambda: visit.code() == "# from the second")
+    visit.press(".side > .cm-editor .cm-content")
+    visit.put({"ch03.relu": "# unheard of"})  # as if this tab had slept through it
+    visit.keys("!")
+    assert visit.code() == "# from the second!"
+    visit.press("#undo-reset")
+    assert visit.code() == "# unheard of"
+    assert visit.open("ch03.sigmoid").code() == "# sigmoid"
+
+
+FULL = "Storage.prototype.setItem = () => { throw new DOMException('', 'QuotaExceededError'); };"
+BLOCKED = "Object.defineProperty(window, 'localStorage', {get() { throw new DOMException('', 'SecurityError'); }});"
+
+
+@pytest.mark.parametrize("refusal", [FULL, BLOCKED], ids=["full", "blocked"])
+def test_it_says_so_if_storage_is_refused_and_goes_on_working(visit, refusal):
+    visit.browser.execute_cdp_cmd("Page.addScriptToEvaluateOnNewDocument", {"source": refusal})
+    visit.open("ch03.relu")
+    visit.write(RELU)
+    assert "refuses to keep your work" in visit.text("#warning") and "is kept" not in visit.text("#menu")
+    visit.open("ch03.sigmoid")
+    assert visit.open("ch03.relu").verdict() == "passed"
+
+
+def test_offline_after_the_first_visit_with_the_digits_once_they_were_needed(visit, host):
+    visit.open("ch03.relu")
+    visit.until(lambda: visit.text("#offline"))
+    host.is_online = False
+    visit.put(CHAPTER_3)
+    visit.reload()
+    assert visit.verdict() == "passed"
+    visit.press("#language option[value=ko]")
+    visit.one("html[lang=ko]")
+    visit.press("#language option[value=en]")
+    visit.one("html[lang=en]")
+    assert visit.open("ch03.mnist").verdict() == "error"
+    assert "Your code is not at fault" in visit.text("#verdict") and status_of(visit, "ch03.mnist") == "todo"
+
+    host.is_online = True
+    assert visit.check() == "passed" and "97.70%" in visit.text("#verdict")
+    assert 0 < len([name for name in host.requests if name.startswith("data-")]) <= 4
+    host.is_online = False
+    visit.reload()
+    assert visit.verdict() == "passed"
+
+
+def test_an_end_to_end_item_follows_its_parts_by_itself(visit):
+    visit.open("ch03.sigmoid")
+    visit.put(CHAPTER_3)
+    visit.reload()
+    visit.until(lambda: status_of(visit, "ch03.mnist") == "passed")
+    visit.write("def sigmoid(x):\n    return x")
+    assert visit.check() == "failed"
+    visit.until(lambda: status_of(visit, "ch03.mnist") == "todo")
+
+
+def test_a_new_version_is_taken_at_once_and_keeps_the_work(browser, book_site, tmp_path):
+    folder = shutil.copytree(book_site, tmp_path / "site")
+    with hosted(folder) as host:
+        visit = Visit(browser, host.address).open("ch02.AND")
+        visit.write("# of a chapter that goes")
+        visit.open("ch03.relu")
+        visit.write(RELU)
+        visit.until(lambda: visit.text("#offline"))
+
+        built(folder, "--chapters", "3")
+        host.requests.clear()
+        visit.reload()
+        assert len(visit.all("nav summary")) == 1
+        assert visit.code() == RELU and visit.verdict() == "passed"
+        assert not [name for name in host.requests if name.startswith(("pyodide", "numpy"))]
+        waiting = "navigator.serviceWorker.getRegistration().then(found => arguments[0](Boolean(found.waiting)))"
+        visit.until(lambda: browser.execute_async_script(waiting))
+        browser.get("about:blank")
+        host.is_online = False
+        visit.until(lambda: len(visit.open().all("nav summary")) == 1 or browser.get("about:blank"))
+        assert visit.verdict() == "passed"
+
+        host.is_online = True
+        built(folder, "--chapters", "2-3")
+        visit.reload()
+        assert visit.open("ch02.AND").code() == "# of a chapter that goes"
