@@ -8,8 +8,9 @@ from fishbook import report
 from fishbook.authoring import Chapter, EndToEnd, Exercise, Item, Words, listed, say
 from fishbook.basics import paths
 from fishbook.report import hints, typesetting
-from fishbook.site import blocks, parts
+from fishbook.site import blocks, parts, words_of_training
 from fishbook.site.blocks import Json
+from fishbook.site.build import runs
 from fishbook.site.words import WORDS
 from fishbook.site.worker.uploads import MAX_CHOSEN
 from fishbook.site.worker.verdicts import HOW_TO_BEGIN
@@ -33,7 +34,7 @@ def content_of(workspace: Workspace) -> Json:
         "typeRules": typesetting.type_rules(),
         "title": next((one.title for one in assignments if one.title), ""),
         "due": [str(words) for one in assignments for words in when_due(one)],
-        "words": {name: str(words) for name, words in WORDS.items()},
+        "words": {name: str(words) for name, words in (WORDS | words_of_training.WORDS).items()},
         "labels": {status: str(label) for status, (label, _) in report.HEADINGS.items()},
         "howToBegin": blocks.paragraph(HOW_TO_BEGIN, "soft"),
         "allPass": report.all_pass().text,
@@ -51,6 +52,7 @@ def _chapter(chapter: Chapter, stubs: dict[str, str]) -> Json:
         "about": list(_shown(about)),
         "stubs": {id: stub for id, stub in stubs.items() if id != parts.ENDING},
         "items": [_item(item) for item in chapter.items],
+        "run": runs.content_of(chapter),
     }
 
 

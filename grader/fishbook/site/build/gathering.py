@@ -13,7 +13,7 @@ from typing import Any
 from fishbook.authoring import Chapter, EndToEnd
 from fishbook.basics import language, paths, translations
 from fishbook.site import layout
-from fishbook.site.build import content
+from fishbook.site.build import content, runs
 from fishbook.workspace.folder import Workspace
 from fishbook.workspace.packs import use_packs
 
@@ -21,6 +21,8 @@ from fishbook.workspace.packs import use_packs
 def load_data(chapters: Sequence[Chapter]) -> None:
     for item in (item for chapter in chapters for item in chapter.items if isinstance(item, EndToEnd)):
         item.prepare()
+    for chapter in chapters:
+        runs.load_data(chapter)
 
 
 def _cached_files_of(chapters: Sequence[Chapter]) -> list[str]:

@@ -24,6 +24,10 @@ JOBS = {
     "download": "transfer",
     "open_workspace": "transfer",
     "try_lines": "trying",
+    "waiting": "training",
+    "train": "training",
+    "take_network": "reading",
+    "read": "reading",
 }
 NOT_FETCHED = say("The data for this could not be fetched. Your code is not at fault. Go online, and try again.")
 

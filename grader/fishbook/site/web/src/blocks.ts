@@ -8,6 +8,11 @@ export function shown(blocks: Block[]): HTMLElement[] {
   return blocks.map(one);
 }
 
+/** One of the page's own labels, or an error's text. */
+export function note(text: string, tone = "note"): Block {
+  return { kind: "paragraph", text: [text], tone };
+}
+
 export function prose(text: Prose): (HTMLElement | string)[] {
   return text.map((piece, at) => (at % 2 ? element("code", {}, piece) : piece));
 }

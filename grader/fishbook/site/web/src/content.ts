@@ -31,6 +31,21 @@ export interface Item {
   hints: { title: string; blocks: Block[] }[];
 }
 
+export interface Setting {
+  name: string;
+  usual: string;
+  help: string;
+  choices: string[];
+}
+
+export interface Run {
+  about: Block[];
+  settings: Setting[];
+  accuracyTitle: string;
+  curveNames: string[];
+  answers: string[] | null; // if it can read a drawing
+}
+
 export interface Chapter {
   id: string;
   number: number | null; // in the book
@@ -38,6 +53,7 @@ export interface Chapter {
   about: Block[];
   stubs: Record<string, string>; // each part's, in the file's order
   items: Item[];
+  run: Run | null;
 }
 
 export interface Content {

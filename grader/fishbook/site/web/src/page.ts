@@ -9,6 +9,7 @@ import { refresh } from "./progress";
 import { checker } from "./python";
 import { type Route, routes } from "./routes";
 import * as storage from "./storage";
+import { trainingView } from "./training";
 import { download } from "./transfer";
 import { isAtRisk } from "./work";
 
@@ -64,7 +65,8 @@ function showRoute(): void {
   }
 }
 
-function viewOf({ chapter, item }: Route, signal: AbortSignal): View {
+function viewOf({ chapter, item, run }: Route, signal: AbortSignal): View {
+  if (run) return trainingView(chapter, run, signal);
   return item ? itemView(chapter, item, signal) : introductionView(chapter, signal);
 }
 

@@ -1,16 +1,23 @@
 // The site's pages in their order. Each is the address's part after #.
-import { type Chapter, content, type Item, word } from "./content";
+import { type Chapter, content, type Item, type Run, word } from "./content";
 
 export interface Route {
   id: string;
   name: string;
   chapter: Chapter;
   item?: Item;
+  run?: Run;
 }
 
 export function routesOf(chapter: Chapter): Route[] {
   const pages = chapter.items.map((item) => ({ id: item.id, name: item.name, chapter, item }));
-  return [{ id: chapter.id, name: word("introduction"), chapter }, ...pages];
+  const last = chapter.run ? [trainingRoute(chapter, chapter.run)] : [];
+  return [{ id: chapter.id, name: word("introduction"), chapter }, ...pages, ...last];
+}
+
+/** Its id has no dot, since an exercise may be called train. */
+export function trainingRoute(chapter: Chapter, run: Run): Route {
+  return { id: `${chapter.id}/train`, name: word(run.answers ? "trainAndDraw" : "train"), chapter, run };
 }
 
 export function routes(): Route[] {

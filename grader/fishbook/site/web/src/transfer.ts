@@ -1,6 +1,7 @@
 // Download the work as a workspace, and open one. site/worker/transfer.py makes and reads the zip.
 import { content, word } from "./content";
 import { button, element } from "./dom";
+import { keptRuns } from "./networks";
 import { hush, tell } from "./notices";
 import { refresh } from "./progress";
 import { checker, type News } from "./python";
@@ -23,7 +24,8 @@ function saveAs(name: string, contents: BlobPart): void {
 
 export async function download(): Promise<void> {
   try {
-    const { name, zip } = await checker.start<{ name: string; zip: string }>("download", { runs: {} }, hear).done;
+    const runs = await keptRuns();
+    const { name, zip } = await checker.start<{ name: string; zip: string }>("download", { runs }, hear).done;
     saveAs(
       name,
       Uint8Array.from(atob(zip), (character) => character.charCodeAt(0)),
