@@ -184,8 +184,11 @@ batch_accuracy = chapter.exercise("batch_accuracy", 2, in_book=False)
 
 @batch_accuracy.check("the share of right answers is counted over all batches")
 def whole_batches(batch_accuracy: Subject, rng: Generator) -> Any:
-    images = labelled(rng, (1, 1, 1, 0, 1, 1, 0, 1, 1, 0, 1, 0, 1, 1, 1, 1, 1, 1, 0, 1, 0, 0, 1, 1))
-    return {label("accuracy in batches of {size}", size=size): batch_accuracy(*images, size) for size in (4, 12, 1)}
+    network, x, t = labelled(rng, (1, 1, 1, 0, 1, 1, 0, 1, 1, 0, 1, 0, 1, 1, 1, 1, 1, 1, 0, 1, 0, 0, 1, 1))
+    return {
+        label("accuracy in batches of {size}", size=size): batch_accuracy(network, x[:count], t[:count], size)
+        for size, count in ((4, 24), (12, 24), (1, 7))
+    }
 
 
 @batch_accuracy.check("a short last batch counts like the others")

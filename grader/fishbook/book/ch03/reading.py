@@ -63,7 +63,7 @@ def _expected_probabilities(reading: Reading) -> Array:
 
 def add_reading(chapter: Chapter) -> EndToEnd:
     sizes = Sizes(
-        quick=Reading(chapter, FewerDigits(2_000), batch_size=200, threshold=0.9765),
+        quick=Reading(chapter, FewerDigits(2_000), batch_size=100, threshold=0.9765),
         scaled=Reading(chapter, FewerDigits(50), batch_size=10, threshold=0.98),
         full=Reading(chapter, EVERY_DIGIT, batch_size=200, threshold=0.9758),
     )
