@@ -41,10 +41,15 @@ def points_on(tab):
     return {id: points for id, (_, points, _) in tab.verdicts().items()}
 
 
+def as_made_by_init(folder):
+    """Less tox.ini, which names the Python of one computer."""
+    return {name: data for name, data in files_in(folder).items() if name != "tox.ini"}
+
+
 @pytest.mark.parametrize("code", ["en", "ja"])
 def test_with_no_work_it_is_what_init_writes(site, tmp_path, code):
     ran("init", "made", "--chapters", "2,4-5", "--lang", code, cwd=tmp_path)
-    assert unzipped(site("2,4-5", code).download()) == files_in(tmp_path / "made")
+    assert unzipped(site("2,4-5", code).download()) == as_made_by_init(tmp_path / "made")
 
 
 def test_pytest_and_grade_give_the_points_of_the_site(site, tmp_path):
@@ -76,7 +81,7 @@ def test_an_assignment_downloads_with_its_copy_and_is_graded_by_it(site, tmp_pat
     ran("init", "built", "--assignment", "week.toml", cwd=tmp_path)
     ran("init", "made", "--assignment", "week.toml", "--lang", "ko", cwd=tmp_path)
     tab = site(code="ko", workspace=Workspace(tmp_path / "built/exercises"))
-    assert unzipped(tab.download()) == files_in(tmp_path / "made")
+    assert unzipped(tab.download()) == as_made_by_init(tmp_path / "made")
 
     tab.write("ch03.softmax", ONE_ROW_ONLY)
     tab.write("ch04.sigmoid_grad", "return sigmoid(x) * (1 - sigmoid(x))")

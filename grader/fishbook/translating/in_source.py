@@ -79,5 +79,6 @@ def in_template(file: Path) -> Iterator[Wording]:
 def in_folder(folder: Path, without: Path | None = None) -> Iterator[Wording]:
     for pattern, read in (("*.py", in_python), ("*.html", in_template)):
         for file in sorted(folder.rglob(pattern)):
-            if not (without and file.is_relative_to(without)):
+            is_third_party = "node_modules" in file.relative_to(folder).parts  # a contributor's tools for the site
+            if not (is_third_party or (without and file.is_relative_to(without))):
                 yield from read(file)

@@ -61,7 +61,7 @@ def pack(folder: Path) -> Path:
         f"{place}/{path.relative_to(part).as_posix()}": path
         for place, part in parts.items()
         for path in part.rglob("*")
-        if path.is_file() and path.suffix != ".pyc"
+        if path.is_file() and path.suffix != ".pyc" and "node_modules" not in path.relative_to(part).parts
     }
     wheel = folder / f"{name}-py3-none-any.whl"
     with zipfile.ZipFile(wheel, "w", strict_timestamps=False) as archive:

@@ -36,6 +36,8 @@ def handout(chapters: list[Chapter], packs: PackFiles, given: Given | None) -> H
             workspace.add(chapters)
             for name, its_files in packs.items():
                 write_all(root / layout.PACKS.name / name, its_files)
+        for path in workspace.tox_file():  # it names this computer's Python, and `fishbook init` writes another
+            path.unlink()
         files = {path.relative_to(root).as_posix(): path.read_bytes() for path in root.rglob("*") if path.is_file()}
         load_data(workspace.chapters)
         return Handout(files, **_gathered(root, Path(scratch, "gathered.json")))

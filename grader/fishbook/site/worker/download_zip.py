@@ -28,7 +28,6 @@ RUNS = ".runs"
 def zipped(files: SiteFiles, runs: dict[str, str]) -> bytes:
     inside = _kits_files(files) | _chapter_files(files) | _other_texts(files) | dict(_runs(runs))
     contents = {f"exercises/{name}": data for name, data in inside.items()}
-    contents |= {path.name: text.encode() for path, text in files.workspace.tox_file().items()}
     result = io.BytesIO()
     with zipfile.ZipFile(result, "w") as archive:
         for name in sorted(contents):
