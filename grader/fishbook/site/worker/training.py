@@ -60,15 +60,16 @@ def train(files: SiteFiles, chapter: str, settings: dict[str, str], earlier: lis
     if accuracy is None:  # their code raised KeyboardInterrupt
         return {"blocks": [blocks.paragraph(progress.stopped(), "note")], "curves": progress.curves()}
     result, *warnings = result_lines(run.dataset, accuracy, progress)
+    why = "\n".join(map(str, [*warnings, *advice]))  # a line each, as in the terminal
     kept = KeptRun(chapter, values, seed, True, np.array(progress.losses), progress.curve())
     return {
         "blocks": [
             blocks.paragraph(result, "cause"),
-            *(blocks.paragraph(words, "note") for words in [*warnings, *advice]),
+            *([blocks.paragraph(why, "note")] if why else []),
             *(blocks.paragraph(words, "soft") for words in remarks),
         ],
         "curves": progress.curves(),
-        "isGood": not (warnings or advice),
+        "isGood": not why,
         "network": _as_file(kept, weights, earlier) if weights else None,
     }
 

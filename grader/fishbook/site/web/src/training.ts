@@ -2,7 +2,7 @@
 import { note, shown } from "./blocks";
 import { type Block, type Chapter, type Run, word } from "./content";
 import { type Curves, charts } from "./curve";
-import { element, fill } from "./dom";
+import { button, element, fill } from "./dom";
 import { heading, type View } from "./exercise";
 import { keep, type Network, networks } from "./networks";
 import * as progress from "./progress";
@@ -31,7 +31,13 @@ interface Outcome {
 export function trainingView(chapter: Chapter, run: Run, signal: AbortSignal): View {
   const { id, name } = trainingRoute(chapter, run);
   const reading = run.answers && new ReadingPanel(run.answers);
-  const panel = new TrainingPanel(chapter.id, run, (network) => reading?.use(network), signal);
+  const toPad = button(word("draw"), () => reading?.element.scrollIntoView(), { id: "to-pad", hidden: "" });
+  function use(network: Network): void {
+    reading?.use(network);
+    toPad.hidden = !reading;
+  }
+  const panel = new TrainingPanel(chapter.id, run, use, signal);
+  panel.tools.append(toPad);
   const next = after(id);
   const onward = next && element("p", {}, element("a", { href: `#${next.id}` }, `${word("next")}: ${next.name}`));
   const task = element("article", { class: "task" }, heading(chapter, name), ...shown(run.about), panel.element);
@@ -42,6 +48,7 @@ class TrainingPanel {
   readonly element = element("form", { id: "training" });
   private readonly start = element("button", { id: "train", class: "primary" }, word("train"));
   private readonly status = element("span", { id: "status", class: "soft" });
+  readonly tools = element("div", { class: "tools" }, this.start, this.status);
   private readonly waiting = element("div", { id: "waiting", class: "found" });
   private readonly outcome = element("div", { id: "outcome", class: "found", role: "status" });
   private readonly charts = element("div", { id: "charts" });
@@ -56,8 +63,7 @@ class TrainingPanel {
     signal: AbortSignal,
   ) {
     this.settings = new Settings(run.settings);
-    const tools = element("div", { class: "tools" }, this.start, this.status);
-    fill(this.element, this.waiting, tools, this.settings.element, this.outcome, this.charts);
+    fill(this.element, this.waiting, this.tools, this.settings.element, this.outcome, this.charts);
     this.draw({ steps: Number(this.settings.typed().steps), losses: [], onTraining: [], onTest: [] });
     this.element.onsubmit = (event) => {
       event.preventDefault();
@@ -103,6 +109,7 @@ class TrainingPanel {
     const hear = (news: News & Partial<Told>) => {
       if (news.waitsFor !== undefined) fill(this.status, word(news.isFetching ? "fetching" : "gettingReady"));
       if (!news.curves) return;
+      if (!told.curves) this.putSettingsAway();
       told = news;
       fill(this.status, news.status);
       this.draw(news.curves);
@@ -121,8 +128,15 @@ class TrainingPanel {
     const network = outcome.network && { chapter: this.chapter, ...outcome.network };
     if (network && !(await keep(network))) outcome.blocks.push(note(word("networkNotKept")));
     this.job = undefined;
+    if (!told.curves && !outcome.refused) this.putSettingsAway();
     this.show(outcome);
     if (network) void this.handOver(network);
+  }
+
+  /** They would keep the curves out of sight. */
+  private putSettingsAway(): void {
+    if (this.settings.element.contains(document.activeElement)) this.start.focus();
+    this.settings.element.open = false;
   }
 
   private show({ blocks, isGood = false, curves, refused = {} }: Outcome): void {
