@@ -163,7 +163,8 @@ def _signature(target: Any) -> Signature:
 
 def _with_values(crash: Crash, error: BaseException, frame: FrameType, line: int) -> Crash:
     instance = members_of(frame.f_locals["self"]) if "self" in frame.f_locals else None
-    crash = crash._replace(variables=list(frame.f_locals), instance=instance)
+    variables = [name for name in frame.f_locals if not name.startswith("__")]  # the kit adds some, such as __head__
+    crash = crash._replace(variables=variables, instance=instance)
     match error:
         case NameError(name=str(name)):
             return crash._replace(name=name)
