@@ -8,17 +8,26 @@ import numpy as np
 import pytest
 from drawing import solved
 from drawn_digits import strokes_of
+from kit import ROOT
 from worker_kit import site_fixture  # noqa: F401
 
-from fishbook.authoring import FishbookError
+from fishbook.authoring import FishbookError, Pack
+from fishbook.site.build import runs
 from fishbook.site.worker import curve, page, reading, training
+from fishbook.workspace.assigning import Given, assign
+from fishbook.workspace.assignments import Assignment
+from fishbook.workspace.folder import Workspace
 
 THREE = [stroke.tolist() for stroke in strokes_of(3)]
 
 
-@pytest.fixture
-def tab(site, tmp_path, monkeypatch):
+@pytest.fixture(autouse=True)
+def a_new_workers_folder(tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+
+
+@pytest.fixture
+def tab(site, monkeypatch):
     tab = site("5")
     tab.texts, tab.news = solved("5"), []
     monkeypatch.setattr(page, "_listeners", [lambda news: tab.news.append(json.loads(news))])
@@ -71,6 +80,29 @@ def test_a_network_is_trained_reads_and_outlasts_changes_that_leave_it_the_same(
     assert read(tab, name)["blocks"][-1]["ids"] == train(tab)["blocks"][-1]["ids"] == ["ch05.Relu"]
 
 
+@pytest.mark.parametrize(
+    ("id", "is_offered"), [("ch05.TwoLayerNet", True), ("ch04.train", True), ("ch06.Adam", True), ("ch05.Relu", False)]
+)
+def test_an_assignment_has_the_run_if_it_asks_for_a_part_of_it(site, tmp_path, id, is_offered):
+    week = Workspace(tmp_path / "week/exercises")
+    assign(week, Given(tmp_path / "week.toml", Assignment(None, points={id: 1}), {}), [], None)
+    tab, (chapter,) = site(workspace=week), week.chapters
+    assert bool(runs.content_of(chapter)) == is_offered
+    if is_offered:
+        assert tab.run(training.waiting, chapter=chapter.id)["blocks"][-1]["ids"] == [id]
+        tab.write(id)
+        network = tab.run(training.train, chapter=chapter.id, settings={"steps": "2"}, earlier=[])["network"]
+        tab.run(reading.take_network, **network)
+        assert len(read(tab, network["name"])["probabilities"]) == 10
+
+
+def test_another_packs_run_has_its_own_settings_and_no_pad():
+    (chapter,) = Pack.at(ROOT / "tests" / "packs" / "weather").chapters
+    run = runs.content_of(chapter)
+    assert [setting["name"] for setting in run["settings"]] == ["steps", "batch_size", "pace", "seed"]
+    assert run["answers"] is None and "a sunny month" in said({"blocks": run["about"]})
+
+
 def test_each_bad_setting_is_refused_in_the_commands_words(tab):
     assert train(tab, steps="0", learning_rate="fast", seed="1.5")["refused"] == {
         "steps": "0 is not in the range 1<=x<=1000000.",
@@ -83,7 +115,7 @@ def test_a_crash_leads_to_its_line(tab):
     edit(tab, "ch05.Affine", "self.x = x", "self.x = x\n        if x.shape == (50, 784): x = x + oops")
     result = train(tab)
     (line,) = (block for block in result["blocks"] if block["kind"] == "line")
-    assert "oops" in said(result) and "network" not in result
+    assert "The variables are: self, x." in said(result) and "network" not in result
     assert "oops" in tab.texts[line["at"]["part"]].splitlines()[line["at"]["line"] - 1]
 
 

@@ -19,15 +19,19 @@ def choose(typed: str | None, work: Work) -> tuple[Chapter, Run]:
     chapter = _latest_ready(every, work) if typed is None else named(typed, work.catalog)
     require(chapter, work)
     run = every[chapter]
-    if not {"steps", "batch_size"} <= {setting.name for setting in run.settings}:
-        raise FishbookError(
-            say("The run of {chapter} needs the settings `steps` and `batch_size`.", chapter=chapter.id)
-        )
+    require_settings(chapter, run)
     if waiting := Parts(work, chapter, run.parts).waiting():
         wording = "Training {chapter} runs your own code, so this must pass first: {ids}.\nStart with: {command}"
         ids = listed(exercise.id for exercise in waiting)
         raise FishbookError(say(wording, chapter=chapter.id, ids=ids, command=check_command(waiting[0], work)))
     return chapter, run
+
+
+def require_settings(chapter: Chapter, run: Run) -> None:
+    if not {"steps", "batch_size"} <= {setting.name for setting in run.settings}:
+        raise FishbookError(
+            say("The run of {chapter} needs the settings `steps` and `batch_size`.", chapter=chapter.id)
+        )
 
 
 def _latest_ready(every: dict[Chapter, Run], work: Work) -> Chapter:

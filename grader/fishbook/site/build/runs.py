@@ -2,7 +2,7 @@
 
 from fishbook.authoring import Chapter, Run, Setting, say
 from fishbook.basics.words import sentence
-from fishbook.demos.runs import run_in
+from fishbook.demos.runs import require_settings, run_in
 from fishbook.site import blocks
 from fishbook.site.blocks import Json
 from fishbook.site.worker.training import SEED
@@ -11,7 +11,10 @@ from fishbook.site.worker.training import SEED
 def offered(chapter: Chapter) -> Run | None:
     """An assignment may leave out all that the run calls, and then nothing in it would be the learner's."""
     run = run_in(chapter)
-    return run.for_browser() if run and any(item.id in run.parts for item in chapter.items) else None
+    if not run or not any(item.id in run.parts for item in chapter.items):
+        return None
+    require_settings(chapter, run)
+    return run.for_browser()
 
 
 def content_of(chapter: Chapter) -> Json | None:
