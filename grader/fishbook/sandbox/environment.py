@@ -22,7 +22,9 @@ FIXED = {
     # The memory of one batch is kept for the next. Otherwise the kernel would take it back, and clear it anew.
     "MALLOC_MMAP_THRESHOLD_": str(32 * MIB),
     "MALLOC_TRIM_THRESHOLD_": str(64 * MIB),
-    "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",  # new memory comes 2 MB at a time, and not with a fault for each 4 kB
+    # New memory comes in pages of 2 MB, and not with a fault for each 4 kB. That takes a heap that grows in long steps.
+    "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",
+    "MALLOC_TOP_PAD_": str(16 * MIB),
     "MATPLOTLIBRC": os.devnull,
     "MPLBACKEND": "Agg",
     "PYTHONHASHSEED": "0",

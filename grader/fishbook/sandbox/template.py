@@ -20,6 +20,7 @@ from typing import NoReturn
 from fishbook.basics import paths, scratch
 from fishbook.sandbox import forks
 from fishbook.sandbox.environment import move_into
+from fishbook.sandbox.landlock import libc
 from fishbook.sandbox.limits import Limits
 from fishbook.sandbox.lockdown import Lockdown
 from fishbook.sandbox.serving import Handler, load_handler, read_plan, silence
@@ -102,6 +103,8 @@ def main(module: str, caller: int) -> None:
         plan = read_plan()
         handler = load_handler(plan)
         lockdown = Lockdown(Limits(**plan["limits"]), list(map(Path, plan["packs"])), list(map(Path, plan["private"])))
+        if hasattr(libc, "malloc_trim"):
+            libc.malloc_trim(0)  # or each child would copy free memory, page by page, as it came to use it
         gc.freeze()  # a collection in a child would otherwise copy most of the shared pages
         gc.set_threshold(100_000)  # syntax trees and results make many objects, and little garbage
         gc.enable()
