@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path, PurePath
 from typing import Any, TypeVar
 
-from fishbook.authoring import Chapter, Item
+from fishbook.authoring import Chapter, EndToEnd, Item
 from fishbook.engine import (
     Catalog,
     Checker,
@@ -195,7 +195,7 @@ def get_ready(setup: Any) -> Callable[[Any], Any]:
     known_cases = {cases.digest: cases.as_json for cases in sweeps}
     skip_breakpoints()
     expect_only_probes()
-    code_files, trial = CodeFiles(catalog, {}), proof.Trial(catalog)
+    code_files, trial, guard = CodeFiles(catalog, {}), proof.Trial(catalog), SharedGuard()
 
     def unpacked(request: dict[str, Any]) -> Request:
         if "digest" in request:
@@ -211,9 +211,11 @@ def get_ready(setup: Any) -> Callable[[Any], Any]:
         if "files" in message:
             code_files = CodeFiles(catalog, {name: base64.b64decode(data) for name, data in message["files"].items()})
         seen, ends_at = replies.Replies(), time.thread_time() + SECONDS_FOR_A_MESSAGE
-        with watched(serving.tell, message["first step"]) as watchdog, closing(SharedGuard()) as guard:
-            for request in message["requests"]:
-                seen.add(run_here(code_files, unpacked(request), watchdog, guard))
+        with watched(serving.tell, message["first step"]) as watchdog:
+            for request in map(unpacked, message["requests"]):
+                if isinstance(request.item, EndToEnd):
+                    guard.close()  # before such a run, the engine looks into the process for its libraries
+                seen.add(run_here(code_files, request, watchdog, guard))
                 if seen.size > BYTES_FOR_A_MESSAGE or time.thread_time() > ends_at:
                     break
         return seen.packed()

@@ -9,7 +9,7 @@ from fishbook.engine.run.surroundings import guarded
 
 
 class SharedGuard:
-    """Close it after the last run. The code between two runs must use no file, since the guard is still up."""
+    """The code after a run must use no file, since the guard may still be up. `close` takes it down."""
 
     def __init__(self) -> None:
         self._up = ExitStack()
