@@ -13,7 +13,7 @@ from fishbook.translating import catalogs, proofs
 from fishbook.translating.in_source import Wording, in_python, in_template
 
 SENTENCE = re.compile(r"[A-Z`{][^|]*( [a-z]+){3}.*[.?]")
-FOR_LEARNERS = ["book", "debug", "demos", "engine", "notebook", "pytest_plugin", "report", "watch"]
+FOR_LEARNERS = ["book", "debug", "demos", "engine", "notebook", "pytest_plugin", "report", "site", "watch"]
 FOR_AUTHORS = [paths.PACKAGE / "engine" / "proofs", paths.PACKAGE / "engine" / "export"]
 GLOSSARY = {"gradient": {"ja": "勾配", "avoid": {"ja": ["グラディエント"]}, "is_required": True}}
 ENGLISH = "The gradient of `f` is {value:g}."

@@ -111,6 +111,12 @@ def test_an_end_to_end_item_follows_its_parts_by_itself(visit):
     visit.until(lambda: status_of(visit, "ch03.mnist") == "todo")
 
 
+IS_KEPT_FOR_OFFLINE = """
+const version = document.querySelector("meta[name=version]").content;
+arguments[0]((await (await caches.match("list-of-files")).text()).includes(version));
+"""
+
+
 def test_a_new_version_is_taken_at_once_and_keeps_the_work(browser, book_site, tmp_path):
     folder = shutil.copytree(book_site, tmp_path / "site")
     with hosted(folder) as host:
@@ -126,14 +132,26 @@ def test_a_new_version_is_taken_at_once_and_keeps_the_work(browser, book_site, t
         assert len(visit.all("nav summary")) == 1
         assert visit.code() == RELU and visit.verdict() == "passed"
         assert not [name for name in host.requests if name.startswith(("pyodide", "numpy"))]
-        waiting = "navigator.serviceWorker.getRegistration().then(found => arguments[0](Boolean(found.waiting)))"
-        visit.until(lambda: browser.execute_async_script(waiting))
-        browser.get("about:blank")
+        visit.until(lambda: browser.execute_async_script(IS_KEPT_FOR_OFFLINE))
         host.is_online = False
-        visit.until(lambda: len(visit.open().all("nav summary")) == 1 or browser.get("about:blank"))
+        visit.reload()
+        assert len(visit.all("nav summary")) == 1
         assert visit.verdict() == "passed"
 
         host.is_online = True
         built(folder, "--chapters", "2-3")
         visit.reload()
         assert visit.open("ch02.AND").code() == "# of a chapter that goes"
+
+
+@pytest.mark.parametrize("name", ["pyodide-wasm", "pyodide-library", "kit"])
+def test_a_download_that_is_cut_short_is_named_and_the_work_can_still_be_written(browser, book_site, tmp_path, name):
+    (file,) = shutil.copytree(book_site, tmp_path / "site").glob(f"files/{name}-*")
+    whole = file.read_bytes()
+    file.write_bytes(whole[:100_000])
+    with hosted(tmp_path / "site") as host:
+        visit = Visit(browser, host.address).open("ch03.relu")
+        visit.write(RELU)
+        assert visit.check() == "error" and "Python could not be loaded" in visit.text("#verdict")
+        file.write_bytes(whole)
+        assert visit.check() == "passed"

@@ -134,7 +134,7 @@ def test_code_and_what_it_prints_stay_text(visit):
     [
         ("while True:\n        pass", "loop"),
         ("import itertools\n    return sum(itertools.count())", "One call seems never to return"),
-        ("import ctypes\n    ctypes.memset(2**32 - 8, 0, 64)", "Python crashed"),
+        ("return np.lib.stride_tricks.as_strided(np.zeros(1), (1000,), (2**21,)).sum()", "Python crashed"),
     ],
     ids=["loop", "stuck in C", "crash"],
 )

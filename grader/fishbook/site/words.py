@@ -5,7 +5,7 @@ from fishbook.site.worker.uploads import TOO_LARGE
 
 WORDS = {
     "unstarted": say(
-        "This page has not started. It needs a recent browser with JavaScript, and it must come from a web server, "
+        "If this page does not start: it needs a recent browser with JavaScript, and it must come from a web server, "
         "not from a file. To serve it on this computer, add --serve to the command that built it."
     ),
     # Translators: the button that opens the list of chapters on a phone.

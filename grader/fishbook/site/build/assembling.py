@@ -55,9 +55,11 @@ def site_files(handout: Handout, code: str | None) -> dict[str, bytes]:
         "{{site}}": json.dumps(site),
         "{{unstarted}}": html.escape("\n\n".join(page["words"]["unstarted"] for page in handout.pages.values())),
     }
-    page = re.sub("|".join(map(re.escape, gaps)), lambda gap: gaps[gap[0]], (tools.WEB / PAGE).read_text("utf-8"))
+    template = (tools.WEB / PAGE).read_text("utf-8")
+    gaps["{{version}}"] = hashlib.sha256(repr((template, gaps)).encode()).hexdigest()[:12]
+    page = re.sub("|".join(map(re.escape, gaps)), lambda gap: gaps[gap[0]], template)
     offline = {
-        "version": hashlib.sha256(page.encode()).hexdigest()[:12],
+        "version": gaps["{{version}}"],
         "atOnce": sorted(files.contents.keys() - files.on_demand),
         "onDemand": sorted(files.on_demand),
     }

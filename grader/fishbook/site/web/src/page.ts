@@ -42,7 +42,7 @@ function showFrame(): void {
 
 /** The address may name a line too, as in #ch03.softmax:4. */
 function showRoute(): void {
-  const [id, line] = decodeURIComponent(location.hash.slice(1)).split(":");
+  const [id, line] = (new URLSearchParams(`at=${location.hash.slice(1)}`).get("at") ?? "").split(":");
   const find = (wanted?: string | null) => routes().find((route) => route.id === wanted);
   const route = find(id) ?? find(storage.read("place")) ?? routes().find(({ item }) => item);
   if (!route) return;
@@ -111,4 +111,5 @@ async function start(): Promise<void> {
   addEventListener("beforeunload", (event) => isAtRisk() && event.preventDefault());
 }
 
-void start();
+// An older browser keeps the text of index.html, which says what is needed.
+if ("withResolvers" in Promise && CSS.supports("color", "light-dark(white, black)")) void start();

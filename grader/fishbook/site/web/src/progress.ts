@@ -7,7 +7,7 @@ import { isChanged, textOf } from "./work";
 const STATUS = "status/";
 const STAMP = "stamp/";
 const SLOW = "slow/";
-const SLOW_AFTER = 1000; // milliseconds
+const SLOW_AFTER = 1500; // milliseconds, for one run of the learner's code
 
 export interface Verdict {
   status: Status;
@@ -39,19 +39,23 @@ export function check(item: Item, onNews: (news: News) => void, isChore = false)
 }
 
 function checkExercise(item: Item, onNews: (news: News) => void, isChore: boolean): Job<Verdict> {
-  let started = performance.now();
-  const hear = (news: News) => {
-    if (news.waitsFor === null) started = performance.now();
-    if (news.request) storage.write(SLOW + item.id, textOf(item.id));
+  let timer: number | undefined;
+  let hasHung = false;
+  function noteAsSlow(text: string): void {
+    hasHung = true;
+    storage.write(SLOW + item.id, text);
+  }
+  function hear(news: News): void {
+    if (news.request !== undefined || news.isFetching) clearTimeout(timer);
+    if (news.request) timer = setTimeout(noteAsSlow, SLOW_AFTER, textOf(item.id));
     onNews(news);
-  };
+  }
   const job = checker.start<Verdict>("check", { item: item.id }, hear, isChore);
   const done = job.done.then((verdict) => {
-    const hasHung = verdict.status !== "passed" && performance.now() - started > SLOW_AFTER;
-    if (!hasHung) storage.write(SLOW + item.id, null);
+    if (verdict.status === "passed" || !hasHung) storage.write(SLOW + item.id, null);
     return noted(item, verdict);
   });
-  return { ...job, done };
+  return { ...job, done: done.finally(() => clearTimeout(timer)) };
 }
 
 function checkEndToEnd(item: Item, onNews: (news: News) => void, isChore: boolean): Job<Verdict> {
@@ -77,6 +81,7 @@ function stampOf(item: Item, onNews: (news: News) => void, isChore: boolean): Jo
 
 function noted(item: Item, verdict: Verdict): Verdict {
   storage.write(STATUS + item.id, verdict.status === "todo" ? null : verdict.status);
+  if (verdict.status === "passed") storage.askToLast();
   return verdict;
 }
 

@@ -45,6 +45,12 @@ export function isRefused(...starts: string[]): boolean {
   return [...refused.keys()].some((key) => starts.some((start) => key.startsWith(start)));
 }
 
+/** Or a browser may clear it when the disk is nearly full. Firefox asks the user, so this is done only once. */
+export function askToLast(): void {
+  if (read("hasAskedToLast") === null) void navigator.storage?.persist?.();
+  write("hasAskedToLast", "yes");
+}
+
 export function isThere(): boolean {
   return Boolean(stored());
 }

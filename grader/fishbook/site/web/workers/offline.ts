@@ -6,10 +6,12 @@ const PATIENCE = 3000; // milliseconds, for a newer page on a poor connection
 const address = (file: string) => new URL(file, self.registration.scope).href;
 const PAGE = address(`index.html?version=${SITE.version}`);
 const FILES = new Set([...SITE.atOnce, ...SITE.onDemand].map(address));
+const LIST = address("list-of-files"); // only a key in the cache
 const shelf = () => caches.open(`fishbook ${self.registration.scope}`);
 
 /** A file's name has the hash of its contents. Anything else, such as a network's login page, is never kept. */
 async function isWhole(url: string, response: Response): Promise<boolean> {
+  if (url === PAGE) return (await response.clone().text()).includes(SITE.version); // some hosts add to a page
   const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", await response.clone().arrayBuffer()));
   const hash = Array.from(digest.subarray(0, 6), (byte) => byte.toString(16).padStart(2, "0")).join("");
   return url.includes(hash);
@@ -42,16 +44,23 @@ async function page(request: Request): Promise<Response> {
   return (await (await shelf()).match(PAGE)) ?? newest;
 }
 
-/** This runs only once no tab shows the old version any more. */
+async function install(): Promise<void> {
+  await Promise.all([PAGE, ...SITE.atOnce.map(address)].map(keep));
+  await self.skipWaiting();
+}
+
+/** The files of the version before stay too, since a tab may still show it. */
 async function tidyUp(): Promise<void> {
   const cache = await shelf();
+  const before: string[] = (await (await cache.match(LIST))?.json()) ?? [];
+  await cache.put(LIST, Response.json([PAGE, ...FILES]));
   for (const { url } of await cache.keys()) {
-    if (url !== PAGE && !FILES.has(url)) await cache.delete(url);
+    if (![LIST, PAGE, ...FILES, ...before].includes(url)) await cache.delete(url);
   }
   await self.clients.claim();
 }
 
-self.oninstall = (event) => event.waitUntil(Promise.all([PAGE, ...SITE.atOnce.map(address)].map(keep)));
+self.oninstall = (event) => event.waitUntil(install());
 self.onactivate = (event) => event.waitUntil(tidyUp());
 self.onfetch = (event) => {
   const path = event.request.url.replace(/[?#].*/, "");

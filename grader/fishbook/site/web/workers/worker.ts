@@ -60,6 +60,13 @@ async function start(setup: Setup): Promise<(job: string) => string> {
     if (String(url).endsWith("python_stdlib.zip")) return library;
     throw new TypeError("Failed to fetch");
   };
+  // If this fails, Pyodide only logs it, and the page would wait for ever.
+  const { instantiateStreaming } = WebAssembly;
+  WebAssembly.instantiateStreaming = (...given) => {
+    const instance = instantiateStreaming(...given);
+    instance.catch((error) => report({ crash: String(error) }));
+    return instance;
+  };
   const pyodide = await (loader.loadPyodide as typeof loadPyodide)({
     indexURL: ROOT.href,
     createPyodideModule: glue.default,
