@@ -73,7 +73,7 @@ def _number(number: float, precision: Precision) -> str:
     if isinstance(number, int):
         return str(int(number))
     if precision.digits <= DIGITS[1]:  # so that noise decides neither how 0.0125 is rounded, nor the sign of a 0
-        number = 0.0 if 0 < abs(number) < NOISE and not precision.shows_tiny else float(f"{number:.13g}")
+        number = 0.0 if abs(number) <= (0 if precision.shows_tiny else NOISE) else float(f"{number:.13g}")
     if abs(number) >= HUGE or (precision.shows_tiny and 0 < abs(number) < TINY):
         return np.format_float_scientific(number, precision.digits, trim=".")
     return np.format_float_positional(number, None if precision.digits == DIGITS[-1] else precision.digits, trim=".")
