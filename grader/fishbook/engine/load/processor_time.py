@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from fishbook.basics.browser import IN_A_BROWSER
 
 # So many seconds on the wall count as one, since the same code takes longer in a browser.
+# With 3, the slowest right answers use about a tenth of their limits, which leaves room for a slow computer.
 SLOWNESS = 3 if IN_A_BROWSER else 1
 
 _seconds_off = 0.0

@@ -4,8 +4,9 @@ Python's own limit is enough where one function calls another directly. But a ca
 also fills the browser's stack, which holds only a hundred or so of those.
 """
 
-import importlib
 import sys
+
+from fishbook.basics.browser import machine
 
 TICKS_BETWEEN_LOOKS = 4
 USUAL_FRAMES = 60  # no recursion has gone far until Python's stack is deeper
@@ -26,7 +27,7 @@ class StackWatch:
         except ValueError:
             self._addresses.clear()
             return
-        address = importlib.import_module("pyodide_js")._module.stackSave()
+        address = machine().stackSave()
         self._addresses = [*(outer for outer in self._addresses if outer > address), address]
         if len(self._addresses) > MOST_NESTED_LOOKS:
             raise RecursionError("maximum recursion depth exceeded")

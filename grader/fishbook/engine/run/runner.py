@@ -39,8 +39,8 @@ if TYPE_CHECKING:
     from fishbook.engine.run.lab import Lab
 
 # An edit may turn a size into a huge one, and no tick stops NumPy while it fills such an array.
-# Only for hasty requests, which run in a child: BLAS ends its process if it gets no memory.
-EXPERIMENT_MEMORY = 128 * 2**20
+# Only for hasty requests, which run in a child, and for a browser: BLAS ends its process if it gets no memory.
+EXPERIMENT_MEMORY = (32 if IN_A_BROWSER else 128) * 2**20
 
 
 Guarding = Callable[[Path, int], AbstractContextManager[Overlay]]
@@ -73,7 +73,7 @@ def _would_tell_of_a_warning(trial: Check | Note, seen: Observation) -> bool:
 
 def _run(code_files: CodeFiles, request: Request, watchdog: Watchdog, guarded: Guarding) -> list[Observation]:
     clock = _clock(request, watchdog)
-    memory = EXPERIMENT_MEMORY if request.experiments and request.is_hasty else MEMORY_LIMIT
+    memory = EXPERIMENT_MEMORY if request.experiments and (request.is_hasty or IN_A_BROWSER) else MEMORY_LIMIT
     withheld = reference_withheld(request.item) if isinstance(request.item, Exercise) else one_thread()
     with withheld, nullcontext() if request.is_worth_a_pause else breakpoints_skipped():
         with guarded(request.folder, memory) as overlay, suppress(NeedsFullRun):
@@ -186,6 +186,8 @@ def observe(
         if is_stop(error) or isinstance(error, NeedsFullRun):
             raise
         seen.crash, seen.exception = _bare_facts(error) if is_thrown_away else facts_of(error, item), error
+        if is_thrown_away:  # its frames may hold huge arrays
+            error.__traceback__ = None
     seen.trace = lab.end() if lab else None
     seen.output, seen.warning = surroundings.console.text, surroundings.warning
     seen.returned_nothing = list(dict.fromkeys(call.name for call in seen.calls if call.returned_nothing))

@@ -15,7 +15,7 @@ from typing import Any
 
 import numpy as np
 
-from fishbook.basics.browser import IN_A_BROWSER
+from fishbook.basics.browser import IN_A_BROWSER, machine
 from fishbook.basics.text import as_text
 from fishbook.engine.guard import guard, naming_refusals
 from fishbook.engine.guard.overlay import Overlay
@@ -195,6 +195,12 @@ def memory_limit(most: int = MEMORY_LIMIT) -> Iterator[None]:
                     in_use = int(statm.read().split()[5]) * resource.getpagesize()
                     resource.setrlimit(resource.RLIMIT_DATA, (in_use + most, hard))
                     undo.callback(resource.setrlimit, resource.RLIMIT_DATA, (soft, hard))
+        elif IN_A_BROWSER and most < MEMORY_LIMIT:  # its memory only ever grows, so make room once, and then no more
+            with suppress(MemoryError):
+                np.empty(most, np.uint8)
+            memory = machine().memory
+            memory.grow = None
+            undo.callback(delattr, memory, "grow")
         yield
 
 
