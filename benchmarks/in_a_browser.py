@@ -18,7 +18,7 @@ sys.path += [str(Path(__file__).parents[1] / folder) for folder in ("tests", "te
 
 from browser import started
 from kit import solution
-from visiting import Visit, built, hosted
+from visiting import Host, Visit, built, hosted
 
 from fishbook.site.build import tools
 
@@ -113,15 +113,13 @@ def later_verdicts(visit: Visit) -> None:
     row("Check to verdict, median of all", f"{median:.0f} ms", f"under {LATER_TARGET} ms", median < LATER_TARGET)
 
 
-def sizes(site: Path, requests: list[str]) -> None:
+def sizes(host: Host) -> None:
     """All that a first visit fetches, what is kept for offline use included. The server compresses nothing."""
-    size_of = {path.name: path.stat().st_size for path in site.rglob("*.*")}
-    fetched = {name.partition("?")[0] for name in requests} & size_of.keys()
-    theirs = sum(size_of[name] for name in fetched if name.startswith(("pyodide-", "numpy-")))
-    ours = sum(size_of[name] for name in fetched) - theirs
+    ours = host.bytes_sent(leaving_out=("pyodide-", "numpy-"))
+    theirs = host.bytes_sent() - ours
     row("first download: Pyodide and NumPy", f"{theirs / 1e6:.2f} MB")
     row("first download: all the rest", f"{ours / 1e6:.2f} MB", "under 2 MB", ours < SIZE_TARGET)
-    digits = [name for name in fetched if name.startswith("data-")]
+    digits = [name for name in host.requests if name.startswith("data-")]
     row("files of digits in it", str(len(digits)), "none", not digits)
 
 
@@ -131,7 +129,7 @@ def main(folder: Path) -> None:
     with started(folder / "profile") as browser, hosted(site) as host:
         visit = Visit(browser, host.address).open()
         visit.until(lambda: visit.text("#offline"))
-        sizes(site, host.requests)
+        sizes(host)
         later_verdicts(visit)
 
 

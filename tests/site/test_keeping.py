@@ -82,6 +82,7 @@ def test_it_says_so_if_storage_is_refused_and_goes_on_working(visit, refusal):
 def test_offline_after_the_first_visit_with_the_digits_once_they_were_needed(visit, host):
     visit.open("ch03.relu")
     visit.until(lambda: visit.text("#offline"))
+    assert host.bytes_sent(leaving_out=("pyodide-", "numpy-")) < 2_000_000
     host.is_online = False
     visit.put(CHAPTER_3)
     visit.reload()

@@ -57,14 +57,26 @@ class Handler(SimpleHTTPRequestHandler):
         pass
 
 
+class Host(ThreadingHTTPServer):
+    def __init__(self, folder):
+        super().__init__(("127.0.0.1", 0), partial(Handler, directory=str(folder)))
+        self.folder, self.address = Path(folder), f"http://127.0.0.1:{self.server_port}{PATH}"
+        self.is_online, self.requests = True, []
+        self.types = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
+        self.held_back, self.released = [], threading.Event()
+
+    def handle_error(self, *_):
+        pass
+
+    def bytes_sent(self, leaving_out=()):
+        """Each file counts once, as it would with a host that lets a browser cache."""
+        names = {name.partition("?")[0] for name in self.requests if not name.startswith(leaving_out)}
+        return sum(path.stat().st_size for path in self.folder.rglob("*.*") if path.name in names)
+
+
 @contextmanager
 def hosted(folder):
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=str(folder))) as server:
-        server.is_online, server.requests = True, []
-        server.types = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
-        server.held_back, server.released = [], threading.Event()
-        server.handle_error = lambda *_: None
-        server.address = f"http://127.0.0.1:{server.server_port}{PATH}"
+    with Host(folder) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         try:
             yield server
