@@ -156,3 +156,66 @@ def test_a_download_that_is_cut_short_is_named_and_the_work_can_still_be_written
         assert visit.check() == "error" and "Python could not be loaded" in visit.text("#verdict")
         file.write_bytes(whole)
         assert visit.check() == "passed"
+
+
+def test_a_status_holds_only_for_the_code_that_got_it(visit):
+    visit.open("ch03.relu").write(RELU)
+    assert visit.check() == status_of(visit, "ch03.relu") == "passed"
+    visit.press("#reset")
+    assert status_of(visit, "ch03.relu") == "todo"
+    visit.press("#undo-reset")
+    assert status_of(visit, "ch03.relu") == "passed"
+    visit.write("def relu(x):\n    return x")
+    visit.open("ch03.sigmoid")
+    visit.until(lambda: status_of(visit, "ch03.relu") == "failed")
+
+
+COUNT_RUNS = """
+window.jobs = [];
+const post = Worker.prototype.postMessage;
+Worker.prototype.postMessage = function (job) {
+    if (typeof job === "string") jobs.push(`${JSON.parse(job).name} ${JSON.parse(job).arguments.item}`);
+    post.call(this, job);
+};
+"""
+
+
+def test_code_that_hung_is_not_run_unasked_until_it_or_its_helper_changes(visit):
+    visit.browser.execute_cdp_cmd("Page.addScriptToEvaluateOnNewDocument", {"source": COUNT_RUNS})
+    top = "import numpy as np\n\nArray = Network = None\n\n\ndef smooth(x):\n    {}"
+    visit.open("ch03.sigmoid")
+    answer = {"ch03.sigmoid": "def sigmoid(x):\n    return smooth(x)"}
+    visit.put(CHAPTER_3 | answer | {"ch03": top.format("while True: pass")})
+    visit.reload()
+    assert visit.verdict() == "failed"
+    visit.reload()
+    assert "was not checked again" in visit.text("#verdict")
+    visit.until(lambda: "check ch03.batch_accuracy" in visit.browser.execute_script("return jobs"))
+    assert visit.open("ch03.relu").verdict() == "passed"
+    assert not {"check ch03.sigmoid", "stamp_of ch03.mnist"} & set(visit.browser.execute_script("return jobs"))
+    visit.open("ch03").write(top.format("return 1 / (1 + np.exp(-x))"), ".task")
+    visit.open("ch03.relu")
+    visit.until(lambda: status_of(visit, "ch03.sigmoid") == "passed")
+
+
+def test_a_stalled_download_and_a_late_language_hold_nothing_up(visit, host):
+    host.held_back += ["data-", "page-ja"]
+    visit.open("ch03.relu").put(CHAPTER_3)
+    visit.open("ch03.mnist").until(lambda: "Fetching" in visit.text("#verdict"))
+    visit.press("#language option[value=ja]")
+    visit.press("#language option[value=en]")
+    visit.open("ch03.relu").press("#try summary")
+    visit.write("6 * 7", "#try")
+    visit.press("#run")
+    visit.until(lambda: visit.text("#printed").strip() == "42")
+    host.released.set()
+    assert visit.open("ch03.mnist").verdict() == "passed" and visit.text("#check") == "Check"
+
+
+def test_lines_that_need_the_digits_offline_are_not_blamed(visit, host):
+    visit.open("ch03.relu").until(lambda: visit.text("#offline"))
+    host.is_online = False
+    visit.press("#try summary")
+    visit.write("from fishbook import load_mnist\nload_mnist()", "#try")
+    visit.press("#run")
+    visit.until(lambda: "Your code is not at fault" in visit.text("#ending"))

@@ -150,11 +150,18 @@ def test_code_that_hangs_or_crashes_costs_only_its_verdict(visit, body, words):
     assert visit.check() == "passed"
 
 
+NO_TIME_LIMIT = """
+const parse = JSON.parse;
+JSON.parse = (text) => parse(text, (key, value) => (key === "allow" ? undefined : value));
+"""
+
+
 def test_a_new_check_does_not_wait_for_code_that_hangs(visit):
     visit.open("ch03.relu")
+    visit.browser.execute_script(NO_TIME_LIMIT)
     visit.write("def relu(x):\n    import itertools\n    return sum(itertools.count())")
     visit.press("#check")
-    visit.until(lambda: visit.text(".wait") == "Checking ...")
+    visit.until(lambda: "slow/ch03.relu" in visit.browser.execute_script("return JSON.stringify(localStorage)"))
     visit.write(RELU)
     assert visit.check() == "passed"
 

@@ -12,6 +12,10 @@ from fishbook.site.worker import page
 from fishbook.site.worker.trying import try_lines
 
 
+def text_of(block):
+    return f"{block['name']}:  {block['text']}" if block["kind"] == "line" else "`".join(block["text"])
+
+
 @pytest.fixture
 def tab(site, monkeypatch):
     """Its `tried` returns what was printed, the error and its line."""
@@ -22,7 +26,7 @@ def tab(site, monkeypatch):
         news.clear()
         result = tab.run(try_lines, chapter=chapter, code=code)
         tab.batches = [one["printed"] for one in news]
-        return "".join(tab.batches), result["error"], result["line"]
+        return "".join(tab.batches), "\n".join(map(text_of, result["blocks"])) or None, result["line"]
 
     tab.tried = tried
     tab.write("ch03.sigmoid", "return 1 / (1 + np.exp(-x))\n\n\nprint('not asked for')")
@@ -54,14 +58,14 @@ def test_what_is_shown(tab):
 
 
 ERRORS = {
-    "x = 1\nsigmod(x)": ("Nothing is called `sigmod`. Did you mean `sigmoid`?\nLine 2:  sigmod(x)", 2),
+    "x = 1\nsigmod(x)": ("Nothing is called `sigmod`. Did you mean `sigmoid`?\n2:  sigmod(x)", 2),
     "init_netwrk()": ("Did you mean `init_network`?", 1),
     "x = 1\ntotal": ("Nothing is called `total` here. The variables are: x.", 2),
     "print(1)\nx = (": ("Python cannot read this line", 2),
     "x = 1\nprint（x）": ("full-width", 2),
     "\n\nsoftmax(1)": ("softmax still has the stub's `raise` line", 3),
-    "relu(1)": ("ch03.relu, line 61:  return (", 1),
-    "sigmoid([1, 2])": ("ch03.sigmoid, line 45:  return 1 / (1 + np.exp(-x))", 1),
+    "relu(1)": ("ch03.relu:61:  return (", 1),
+    "sigmoid([1, 2])": ("ch03.sigmoid:45:  return 1 / (1 + np.exp(-x))", 1),
     "a = np.ones((2, 3))\na @ a": ("(2, 3)", 2),
     "class A:\n    def f(self): ...\nA().f(1)": ("This call does not fit the function", 3),
     "input()": ("Nothing can be typed in", 1),

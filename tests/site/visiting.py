@@ -140,7 +140,7 @@ class Visit:
 
     def verdict(self):
         """Its status, once it has come."""
-        return self.one("#verdict[data-status]:not([aria-busy])").get_attribute("data-status")
+        return self.one("#verdict[data-status]:not(:has([aria-busy]))").get_attribute("data-status")
 
     def put(self, texts):
         """Into the browser's storage, as an earlier visit would have left them. Reload to see them."""

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from pathlib import Path, PurePath
 
-from fishbook.basics.browser import IN_A_BROWSER
+from fishbook.basics.browser import BROWSERS_CACHE, IN_A_BROWSER
 
 PACKAGE = Path(__file__).parents[1]
 # Holds the book's solutions and data: the package in a wheel, and the top of a checkout.
@@ -29,7 +29,7 @@ def is_drive_copy(name: str) -> bool:
 
 def cache_folder() -> Path:
     if IN_A_BROWSER:
-        return Path("/cache")
+        return Path(BROWSERS_CACHE)
     from platformdirs import user_cache_path
 
     return user_cache_path("fishbook", appauthor=False)

@@ -2,10 +2,12 @@
 
 from pathlib import PurePosixPath
 
+from fishbook.basics.browser import BROWSERS_CACHE
+
 KIT = PurePosixPath("/kit")  # on sys.path. It holds `fishbook`, as a wheel does, and `numpy`
 WORKSPACE = PurePosixPath("/work")  # as `fishbook init` writes it
 PACKS = PurePosixPath("/packs")  # those that no assignment brings
-CACHE = PurePosixPath("/cache")  # see `paths.cache_folder`
+CACHE = PurePosixPath(BROWSERS_CACHE)
 
 
 def language_file(code: str) -> PurePosixPath:

@@ -1,7 +1,7 @@
 """A chapter's file as the parts that the site shows one at a time: its top, each exercise, and its ending."""
 
 import ast
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from fishbook.authoring import Chapter
 
@@ -34,6 +34,15 @@ def stub_parts(chapter: Chapter, text: str) -> dict[str, str]:
 def joined(parts: Iterable[str]) -> str:
     """No part is trimmed, so each starts three lines after the last line of the one before."""
     return "\n\n\n".join(parts) + "\n"
+
+
+def spans(parts: Mapping[str, str]) -> dict[str, range]:
+    """The lines of each in the joined file, counted from 0."""
+    found, start = {}, 0
+    for id, text in parts.items():
+        found[id] = range(start, start + text.count("\n") + 1)
+        start = found[id].stop + 2
+    return found
 
 
 def _stop(node: ast.stmt, lines: list[str]) -> int:

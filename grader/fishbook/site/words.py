@@ -37,6 +37,10 @@ WORDS = {
     "restarting": say("Python had to be stopped, and is starting again. Your code is safe."),
     "notLoaded": say("Python could not be loaded. Your code is safe. Check your connection, and reload this page."),
     "brokeDown": say("Python crashed. Your code is safe, so try again."),
+    "hasHung": say("This code ran for very long last time, so it was not checked again by itself."),
+    # Translators: a button that saves all code as one text file, while Python is still loading.
+    "saveAsText": say("Save it as plain text"),
+    "notFetched": say("This could not be fetched. Go online, and try again."),
     "outdated": say("You have changed your code since this verdict."),
     # Translators: a button that leads to the next exercise.
     "next": say("Next"),

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fishbook.authoring import Cause, Chapter, FishbookError, say
+from fishbook.authoring import Cause, Chapter, say
 from fishbook.engine import catalog
 from fishbook.engine.diagnose.crashes import explain
 from fishbook.engine.diagnose.names import nearest
@@ -25,6 +25,7 @@ from fishbook.engine.load.program import Program
 from fishbook.engine.load.prompts import without_prompts
 from fishbook.engine.load.reading import Document, Unreadable, notebook_cell, within_limit
 from fishbook.engine.load.relevance import Relevance
+from fishbook.engine.load.script import is_stop
 from fishbook.engine.load.source import Source
 from fishbook.engine.load.statement import compiled
 from fishbook.engine.load.units import Role
@@ -72,9 +73,9 @@ def run_own_lines(work: Work, chapter: Chapter, text: str, show: Callable[[str],
                 lines = _Lines(program, source, program.module(file))
                 with _as_in_a_notebook(console):
                     lines.run_all(examples, console)
-        except FishbookError:
-            raise
         except BaseException as error:
+            if is_stop(error) and type(error) is not KeyboardInterrupt:  # nobody but the lines raises a plain one
+                raise
             crash = facts_of(error, program.item)
         finally:
             console.send()

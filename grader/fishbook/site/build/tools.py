@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from importlib.util import find_spec
@@ -35,9 +36,19 @@ def kept(name: str, key: bytes, fill: Callable[[Path], None]) -> Path:
         with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
             (draft := Path(scratch, name)).mkdir()
             fill(draft)
-            with suppress(OSError):  # another build may have been quicker
-                draft.rename(folder)
+            _rename(draft, folder)
     return folder
+
+
+def _rename(draft: Path, folder: Path) -> None:
+    """On Windows, a virus scanner holds new files for a moment. And another build may have been quicker."""
+    for _ in range(20):
+        with suppress(OSError):
+            draft.rename(folder)
+        if folder.is_dir():
+            return
+        time.sleep(0.5)
+    draft.rename(folder)
 
 
 def write_all(folder: Path, files: Mapping[str, bytes]) -> None:

@@ -11,7 +11,9 @@ from fishbook.workspace.packs import installed_catalog
 
 
 def check(files: SiteFiles, item: str) -> Json:
-    return verdicts.shown(files.work().result(installed_catalog().item(item)), files)
+    found = installed_catalog().item(item)
+    verdict = verdicts.shown(files.work().result(found), files)
+    return verdict | stamp_of(files, item) if isinstance(found, EndToEnd) else verdict
 
 
 def stamp_of(files: SiteFiles, item: str) -> Json:

@@ -82,12 +82,9 @@ class SiteFiles:
 
     def part_with(self, place: Place) -> PartLine | None:
         """None for a line that no editor shows."""
-        line = place.line
-        for id, text in self._parts_of(PurePath(place.file).name).items():
-            length = text.count("\n") + 1
-            if 1 <= line <= length and id != parts.ENDING:
-                return PartLine(id, line)
-            line -= length + 2
+        for id, span in parts.spans(self._parts_of(PurePath(place.file).name)).items():
+            if place.line - 1 in span and id != parts.ENDING:
+                return PartLine(id, place.line - span.start)
         return None
 
     def _parts_of(self, file_name: str) -> dict[str, str]:

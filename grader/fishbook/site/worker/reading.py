@@ -86,7 +86,7 @@ def take_network(files: SiteFiles, name: str, contents: str) -> Json:
     }
 
 
-def read(files: SiteFiles, name: str, strokes: list[list[list[float]]], example: int) -> Json:
+def read(files: SiteFiles, name: str, strokes: list[list[list[float]]], example: int | None) -> Json:
     """With no strokes, it reads the example of that number. A new worker lacks the network, and says so."""
     path = _path(name)
     if not path.exists():

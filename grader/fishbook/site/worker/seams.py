@@ -8,6 +8,7 @@ from collections.abc import Collection, Mapping
 from contextlib import suppress
 
 from fishbook.authoring.exported import digest
+from fishbook.site.parts import spans
 
 FILE = ".parts.json"  # beside the chapter files
 FORMAT = 1
@@ -17,13 +18,7 @@ Seams = tuple[str, dict[str, tuple[int, int]]]  # a file's digest, and for each 
 
 def seams_of(data: bytes, parts: Mapping[str, str], changed: Collection[str]) -> Seams:
     """`data` is the file that the `parts` make."""
-    spans, start = {}, 0
-    for id, text in parts.items():
-        stop = start + text.count("\n") + 1
-        if id in changed:
-            spans[id] = (start, stop)
-        start = stop + 2
-    return digest(data), spans
+    return digest(data), {id: (span.start, span.stop) for id, span in spans(parts).items() if id in changed}
 
 
 def as_file(by_chapter: Mapping[str, Seams]) -> bytes:

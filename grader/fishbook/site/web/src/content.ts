@@ -82,10 +82,14 @@ export const site: Site = JSON.parse(document.getElementById("site")?.textConten
 export let language = "en";
 export let content: Content;
 
-export async function loadContent(code: string): Promise<void> {
+export async function contentIn(code: string): Promise<Content> {
   const { body } = await fetch(site.pages[code] ?? "");
-  content = await new Response(body?.pipeThrough(new DecompressionStream("gzip"))).json();
+  return new Response(body?.pipeThrough(new DecompressionStream("gzip"))).json();
+}
+
+export function speak(code: string, itsContent: Content): void {
   language = code;
+  content = itsContent;
 }
 
 export function word(name: string): string {

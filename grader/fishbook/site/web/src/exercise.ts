@@ -73,7 +73,8 @@ export function itemView(chapter: Chapter, item: Item, signal: AbortSignal): Vie
   );
   work.onChange(item.id, () => (work.isChanged(item.id) ? verdict.outdate() : verdict.begin()), signal);
   if (!work.isChanged(item.id)) verdict.begin();
-  else if (!isSlow(item)) void check();
+  else if (isSlow(item)) verdict.holdBack();
+  else void check();
   const warming = checker.start("warm_up", { item: item.id }, undefined, true);
   warming.done.catch(() => {});
   signal.addEventListener("abort", warming.drop);

@@ -1,6 +1,7 @@
 // The list of chapters with the progress, and the settings below it. On a narrow screen it is a drawer.
 import { type Chapter, content, type Item, items, language, site, word } from "./content";
 import { button, choice, element, fill } from "./dom";
+import { isKeptForOffline } from "./offline";
 import * as progress from "./progress";
 import { type Route, routesOf } from "./routes";
 import * as storage from "./storage";
@@ -37,7 +38,7 @@ export class Menu {
     const update = () => this.updates.forEach((one) => void one());
     update();
     progress.onChange(update, signal);
-    void navigator.serviceWorker?.ready.then(() => fill(this.offline, word("offline")));
+    void isKeptForOffline.then(() => fill(this.offline, word("offline")));
   }
 
   pointTo(route: Route): void {

@@ -1,11 +1,12 @@
 // Start the page. It can be read and edited at once, while Python loads behind it.
-import { content, language, loadContent, site, word } from "./content";
+import { content, contentIn, language, site, speak, word } from "./content";
 import { button, element, fill } from "./dom";
 import { itemView, type View } from "./exercise";
 import { introductionView } from "./introduction";
 import { Menu } from "./menu";
-import { notice } from "./notices";
-import { refresh } from "./progress";
+import { notice, tell } from "./notices";
+import { keepForOffline } from "./offline";
+import { refresh, refreshIfEdited } from "./progress";
 import { checker } from "./python";
 import { type Route, routes } from "./routes";
 import * as storage from "./storage";
@@ -52,6 +53,7 @@ function showRoute(): void {
     inside = new AbortController();
     view = viewOf(route, inside.signal);
     fill(main, ...view.children);
+    refreshIfEdited(route.item);
     menu.pointTo(route);
     document.title = `${route.name} · ${content.title || "fishbook"}`;
     storage.write("place", route.id);
@@ -85,24 +87,30 @@ function applyTheme(): void {
 async function follow(key: string): Promise<void> {
   warnIfAtRisk();
   if (key === "theme") applyTheme();
-  if (key === "language" && wantedLanguage() !== language) {
-    const wasChoosing = document.activeElement?.id === "language";
-    const wasOpen = menu.element.matches(":popover-open");
-    await loadContent(wantedLanguage());
-    showFrame();
-    if (wasOpen) menu.element.showPopover();
-    if (wasChoosing) document.getElementById("language")?.focus();
-  }
+  if (key === "language") await changeLanguage().catch(() => tell([word("notFetched")]));
+}
+
+async function changeLanguage(): Promise<void> {
+  const code = wantedLanguage();
+  const found = await contentIn(code);
+  if (code !== wantedLanguage() || code === language) return; // another may have been chosen meanwhile
+  const wasChoosing = document.activeElement?.id === "language";
+  const wasOpen = menu.element.matches(":popover-open");
+  speak(code, found);
+  showFrame();
+  if (wasOpen) menu.element.showPopover();
+  if (wasChoosing) document.getElementById("language")?.focus();
 }
 
 function afterLoading(): void {
   void refresh();
-  navigator.serviceWorker?.register("offline.js").catch(console.warn); // only now, or it would fetch everything twice
+  keepForOffline().catch(console.warn); // only now, or it would fetch everything twice
 }
 
 async function start(): Promise<void> {
   applyTheme();
-  await loadContent(wantedLanguage()); // first, so that on a slow line it does not compete with Python
+  const code = wantedLanguage();
+  speak(code, await contentIn(code)); // first, so that on a slow line it does not compete with Python
   checker.addEventListener("ready", afterLoading, { once: true });
   checker.load();
   showFrame();

@@ -1,7 +1,7 @@
 // Hand jobs to Python in a worker, one at a time. Nothing can interrupt it, so to stop it is to start another.
 import { language, site, word } from "./content";
 import type { Report } from "./messages";
-import { texts } from "./work";
+import * as work from "./work";
 
 const TICK = 0.25; // seconds. Ticks are counted, since a clock would run on while the computer sleeps
 const PATIENCE = 1.5; // seconds, with a job that nobody waits for any more. A new worker takes about as long
@@ -29,6 +29,7 @@ interface Task {
   name: string;
   arguments: object;
   isChore: boolean; // any other job goes first
+  texts?: Record<string, string>; // as they were when it first started, since `lost` is about those
   lost: Record<string, "time" | "crash">;
   onNews(news: News): void;
   resolve(result: never): void;
@@ -84,18 +85,14 @@ export class Python extends EventTarget {
       for (const task of this.#queue) task.onNews({ waitsFor: this.#waitsFor });
       return;
     }
-    const [task] = this.#queue.splice(
-      Math.max(
-        this.#queue.findIndex((one) => !one.isChore),
-        0,
-      ),
-      1,
-    );
+    const task = this.#queue.find(({ isChore }) => !isChore) ?? this.#queue[0];
     if (!task) return;
+    this.#queue.splice(this.#queue.indexOf(task), 1);
+    task.texts ??= work.texts();
     this.#running = new Running(task);
     task.onNews({ waitsFor: null });
-    const { name, lost } = task;
-    this.#worker?.postMessage(JSON.stringify({ name, arguments: task.arguments, language, texts: texts(), lost }));
+    const { name, texts, lost } = task;
+    this.#worker?.postMessage(JSON.stringify({ name, arguments: task.arguments, language, texts, lost }));
   }
 
   #hear(report: Report): void {
@@ -126,11 +123,11 @@ export class Python extends EventTarget {
 
   #tick(): void {
     const running = this.#running;
-    if (!running || running.isFetching) return;
-    running.secondsLeft -= TICK;
-    // Only the learner's code is cut short for a job that waits. The kit's own work ends sooner than a worker starts.
-    const isInTheWay = running.isDropped || running.task.isChore;
-    if (isInTheWay && running.request && this.#queue.some((task) => !task.isChore)) running.secondsUnwanted += TICK;
+    if (!running) return;
+    if (!running.isFetching) running.secondsLeft -= TICK;
+    // The kit's own work is never cut short for a job that waits, since it ends sooner than a new worker starts.
+    const isInTheWay = (running.isDropped || running.task.isChore) && (running.request || running.isFetching);
+    if (isInTheWay && this.#queue.some((task) => !task.isChore)) running.secondsUnwanted += TICK;
     if (running.secondsUnwanted > PATIENCE) this.#cancel(running.task, true);
     else if (running.secondsLeft <= 0) this.#end("time");
   }

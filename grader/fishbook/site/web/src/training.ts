@@ -53,6 +53,7 @@ class TrainingPanel {
   private readonly outcome = element("div", { id: "outcome", class: "found", role: "status" });
   private readonly charts = element("div", { id: "charts" });
   private readonly settings: Settings;
+  private asking?: Job<Outcome>;
   private job?: Job<Outcome>;
   private hasStarted = false;
 
@@ -70,8 +71,12 @@ class TrainingPanel {
       if (this.job) this.job.stop();
       else void this.train();
     };
-    signal.addEventListener("abort", () => this.job?.stop());
     let timer = 0;
+    signal.addEventListener("abort", () => {
+      clearTimeout(timer);
+      this.asking?.drop();
+      this.job?.stop();
+    });
     progress.onChange(() => {
       clearTimeout(timer);
       timer = setTimeout(() => this.askWhatItWaitsFor(), SETTLED);
@@ -81,8 +86,11 @@ class TrainingPanel {
   }
 
   private async askWhatItWaitsFor(): Promise<void> {
+    this.asking?.drop();
     const job = checker.start<Outcome>("waiting", { chapter: this.chapter });
+    this.asking = job;
     const { blocks } = await job.done.catch(failed);
+    if (this.asking !== job) return;
     fill(this.waiting, ...shown(blocks));
     this.start.hidden = !this.job && blocks.some(({ kind }) => kind === "links");
   }

@@ -13,13 +13,19 @@ interface Opened {
 }
 
 function hear({ waitsFor }: News): void {
-  if (waitsFor) tell([word(waitsFor)]);
+  if (waitsFor) tell([word(waitsFor)], button(word("saveAsText"), saveAsText, { id: "as-text" }));
 }
 
 function saveAs(name: string, contents: BlobPart): void {
   const link = element("a", { download: name, href: URL.createObjectURL(new Blob([contents])) });
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
+
+/** Even with no Python, the work can be taken out of the browser. */
+function saveAsText(): void {
+  const parts = Object.entries(work.texts()).map(([id, text]) => `# ${id}\n${text}\n`);
+  saveAs("fishbook.txt", parts.join("\n\n"));
 }
 
 export async function download(): Promise<void> {
@@ -32,9 +38,7 @@ export async function download(): Promise<void> {
     );
     hush();
   } catch (error) {
-    // Even with no Python, the work can be taken out of the browser.
-    const parts = Object.entries(work.texts()).map(([id, text]) => `# ${id}\n${text}\n`);
-    saveAs("fishbook.txt", parts.join("\n\n"));
+    saveAsText();
     tell([(error as Error).message, word("savedAsText")]);
   }
 }

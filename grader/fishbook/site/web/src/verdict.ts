@@ -29,10 +29,14 @@ export class VerdictPanel {
     fill(this.found, ...shown([content.howToBegin]));
   }
 
+  holdBack(): void {
+    fill(this.found, element("p", { class: "soft" }, word("hasHung")));
+  }
+
   outdate(): void {
     if (this.element.dataset.status === "todo" || this.element.classList.contains("outdated")) return;
     this.element.classList.add("outdated");
-    if (!this.element.ariaBusy && this.found.hasChildNodes()) fill(this.wait, word("outdated"));
+    if (!this.found.ariaBusy && this.found.hasChildNodes()) fill(this.wait, word("outdated"));
   }
 
   async check(): Promise<progress.Verdict | undefined> {
@@ -50,7 +54,7 @@ export class VerdictPanel {
     }, QUIET);
     const job = progress.check(this.item, hear);
     this.job = job;
-    this.element.ariaBusy = "true";
+    this.found.ariaBusy = "true";
     try {
       const verdict = await job.done;
       this.show(verdict.status, this.heading(verdict), ...shown(verdict.blocks));
@@ -61,7 +65,7 @@ export class VerdictPanel {
       return undefined;
     } finally {
       clearTimeout(timer);
-      if (this.job === job) this.element.ariaBusy = null;
+      if (this.job === job) this.found.ariaBusy = null;
     }
   }
 

@@ -70,3 +70,15 @@ export function isAtRisk(): boolean {
 export function onChange(id: string, listen: () => void, signal: AbortSignal): void {
   storage.onChange((key) => (key === TEXT + id || key === EARLIER + id) && listen(), signal);
 }
+
+export function onAnyChange(listen: () => void, signal?: AbortSignal): void {
+  storage.onChange((key) => key.startsWith(TEXT) && listen(), signal);
+}
+
+/** A short text that changes when these parts do. It is their FNV-1a hash. */
+export function fingerprint(...ids: string[]): string {
+  let hash = 0x811c9dc5;
+  for (const character of ids.map(textOf).join("\0"))
+    hash = Math.imul(hash ^ (character.codePointAt(0) ?? 0), 0x1000193);
+  return hash.toString(36);
+}
