@@ -182,3 +182,13 @@ def test_what_needs_matplotlib_is_marked_and_not_counted(visit):
     visit.open("ch01.show_digit")
     assert "needs matplotlib" in visit.text(".side") and not visit.all(".cm-editor")
     assert visit.text("nav [open] summary").split() == ["1", "NumPy", "0/7"]
+
+
+def test_a_first_visit_is_welcomed_and_a_click_or_a_backspace_spoils_no_stub(visit):
+    visit.open()
+    assert "Deep Learning from Scratch" in visit.text("#welcome")
+    visit.press("#next")
+    visit.until(lambda: visit.text("h1") == "squared_difference")
+    visit.all(".side > .cm-editor .cm-line")[-1].click()
+    visit.keys(Keys.BACKSPACE * 12, Keys.ENTER, "return (x - y) ** 2")
+    assert visit.check() == "passed"

@@ -36,7 +36,9 @@ PORT = 8642  # one that few other programs use
     metavar="FILE",
     help=say("An assignment, in place of whole chapters."),
 )
-@option("--lang", metavar=CODES, help=say("The language of a first visit. By default, that of the visitor's browser."))
+@option(
+    "--lang", metavar=CODES, help=say("The language of a first visit. By default, the assignment's, or the browser's.")
+)
 @option("--serve", is_flag=True, help=say("Then serve it, to this computer only."))
 @option("--port", type=click.IntRange(0, 65535), default=PORT, metavar=str(PORT), help=say("The port for --serve."))
 def command(out: Path, chapters: str | None, file: Path | None, lang: str | None, serve: bool, port: int) -> None:

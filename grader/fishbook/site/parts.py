@@ -1,11 +1,16 @@
 """A chapter's file as the parts that the site shows one at a time: its top, each exercise, and its ending."""
 
 import ast
+import re
 from collections.abc import Iterable, Mapping
 
 from fishbook.authoring import Chapter
 
 ENDING = "__main__"  # the id of the last part, which is never shown
+GAP = "\n\n\n"
+# A part whose first line of code is indented would run on as the body of the one before.
+INDENTED = re.compile(r"(?:[ \t]*(?:#.*)?\n)*[ \t]+[^\s#]")
+WALL = "\n\npass\n"
 
 
 def stub_parts(chapter: Chapter, text: str) -> dict[str, str]:
@@ -33,7 +38,8 @@ def stub_parts(chapter: Chapter, text: str) -> dict[str, str]:
 
 def joined(parts: Iterable[str]) -> str:
     """No part is trimmed, so each starts three lines after the last line of the one before."""
-    return "\n\n\n".join(parts) + "\n"
+    first, *others = list(parts) or [""]
+    return first + "".join((WALL if INDENTED.match(part) else GAP) + part for part in others) + "\n"
 
 
 def spans(parts: Mapping[str, str]) -> dict[str, range]:

@@ -18,12 +18,14 @@ WORDS = {
     "introduction": say("Introduction"),
     # Translators: a button at the end of a chapter's introduction.
     "begin": say("Begin"),
+    # Translators: heads the first page of the site.
+    "welcome": say("Welcome"),
     "top": say("The top of this chapter's file: imports that all its exercises share"),
     # Translators: a small label beside the name of an optional exercise.
     "extra": say("extra"),
     "isExtra": say("This is an extra. It is worth no points, and you may skip it."),
     # Translators: a small label beside an exercise that cannot be done in a browser. Keep it short.
-    "installedOnly": say("installed kit"),
+    "installedOnly": say("not here"),
     # Translators: names the code editor, for screen readers.
     "editor": say("Your code"),
     # Translators: a tooltip on a folded docstring in the editor.
@@ -62,7 +64,7 @@ WORDS = {
     "stopped": say("Stopped."),
     "nothingPrinted": say("It ran, and printed nothing."),
     "download": say("Download my work"),
-    "open": say("Open a workspace"),
+    "open": say("Open my work"),
     "opening": say("Opening your files ..."),
     "tooLarge": TOO_LARGE,
     "notReadable": say("These files could not be read. Choose the files themselves, and not a folder."),
@@ -71,7 +73,7 @@ WORDS = {
     "undo": say("Undo"),
     "kept": say("Your work is kept in this browser."),
     "notKept": say("This browser refuses to keep your work. Download it before you close this page."),
-    "offline": say("This page now works offline."),
+    "offline": say("This page now works offline. Only the digits are fetched later, when they are first needed."),
     # Translators: names the choice of language.
     "language": say("Language"),
     # Translators: names the choice between light and dark colours.

@@ -187,7 +187,7 @@ def whole_batches(batch_accuracy: Subject, rng: Generator) -> Any:
     network, x, t = labelled(rng, (1, 1, 1, 0, 1, 1, 0, 1, 1, 0, 1, 0, 1, 1, 1, 1, 1, 1, 0, 1, 0, 0, 1, 1))
     return {
         label("accuracy in batches of {size}", size=size): batch_accuracy(network, x[:count], t[:count], size)
-        for size, count in ((4, 24), (12, 24), (1, 7))
+        for size, count in ((4, 24), (12, 24), (1, 8))
     }
 
 

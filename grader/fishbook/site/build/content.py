@@ -37,10 +37,20 @@ def content_of(workspace: Workspace) -> Json:
         "words": {name: str(words) for name, words in (WORDS | words_of_training.WORDS).items()},
         "labels": {status: str(label) for status, (label, _) in report.HEADINGS.items()},
         "howToBegin": blocks.paragraph(HOW_TO_BEGIN, "soft"),
+        "welcome": [blocks.paragraph(words) for words in _welcome(workspace)],
         "allPass": report.all_pass().text,
         "mostUploaded": MAX_CHOSEN,
         "chapters": [_chapter(chapter, every_stub[chapter.file_name]) for chapter in workspace.chapters],
     }
+
+
+def _welcome(workspace: Workspace) -> Iterator[Words]:
+    if any(chapter.pack.folder == paths.BOOK for chapter in workspace.chapters):
+        yield say("These are unofficial exercises for readers of Deep Learning from Scratch. Each names its section.")
+    yield say("Write your answer in Python, and press Check. If it is wrong, you are told where, and why.")
+    if any((run := runs.content_of(chapter)) and run["answers"] for chapter in workspace.chapters):
+        yield say("Later, you train a network of your own, and it reads the digits that you draw.")
+    yield say("Your work is kept in this browser, and nowhere else. Download it from the menu now and then.")
 
 
 def _chapter(chapter: Chapter, stubs: dict[str, str]) -> Json:
@@ -63,18 +73,20 @@ def _item(item: Item) -> Json:
         "section": str(item.section.long_label) if item.section else "",
         "isExtra": item.is_optional,
         "isEndToEnd": isinstance(item, EndToEnd),
-        "lacks": blocks.paragraph(_why_not_here(item), "note") if item.needs else None,
+        "lacks": [blocks.paragraph(words, "note") for words in _why_not_here(item)] if item.needs else None,
         "hints": [_hint(item, step) for step in range(1, len(item.hints.hints) + 1)],
     }
     return found | {"about": list(_exercise(item) if isinstance(item, Exercise) else _end_to_end(item))}
 
 
-def _why_not_here(item: Item) -> Words:
+def _why_not_here(item: Item) -> Iterator[Words]:
     wording = (
         "This exercise needs {packages}, which a browser does not have. It does not count in your progress here. "
         "To do it, download your work, and go on with fishbook installed on your computer."
     )
-    return say(wording, packages=listed(item.needs))
+    yield say(wording, packages=listed(item.needs))
+    if item.assignments and item.points:
+        yield say("Your assignment gives points for it all the same: {points:g}.", points=item.points)
 
 
 def _exercise(exercise: Exercise) -> Iterator[Json]:
@@ -93,7 +105,7 @@ def _exercise(exercise: Exercise) -> Iterator[Json]:
 
 def _end_to_end(item: Item) -> Iterator[Json]:
     yield blocks.paragraph(report.NOTHING_TO_WRITE)
-    yield from (blocks.paragraph(check.sentence, "item") for check in item.checks)
+    yield from (blocks.paragraph(say("Should hold: {check}", check=check.sentence)) for check in item.checks)
 
 
 def _paragraphs_of(node: ast.Module | ast.ClassDef | ast.FunctionDef) -> list[str]:
@@ -106,15 +118,21 @@ def _shown(docstring: list[str]) -> Iterator[Json]:
         if isinstance(part, paragraphs.Prose):
             yield blocks.paragraph(lines[0], "item" if part.mark else "plain")
         elif isinstance(part, paragraphs.Table) and _is_grid(rows := part.cells()):
-            yield {"kind": "table", "rows": [[_cell(cell) for cell in row] for row in rows]}
+            yield {"kind": "table", "rows": [[_cell(cell) for cell in row] for row in _one_pair_each(rows)]}
         else:
-            may_wrap = isinstance(part, paragraphs.Doctest) or len(lines) == 1
-            yield blocks.code([textwrap.dedent("\n".join(lines))], is_python=may_wrap)
+            yield blocks.code([textwrap.dedent("\n".join(lines))], is_python=True)
 
 
 def _is_grid(rows: list[list[paragraphs.Cell]]) -> bool:
     """Then its cells can wrap. A formula or a diagram must keep its spaces."""
     return len(rows) > 1 and len(rows[0]) > 1 and all(len(row) == len(rows[0]) for row in rows)
+
+
+def _one_pair_each(rows: list[list[paragraphs.Cell]]) -> list[list[paragraphs.Cell]]:
+    """A docstring saves lines with two names and their shapes in a row. A page has lines to spare, but is narrow."""
+    if all(len(row) == 4 and row[1].text.startswith("(") and row[3].text.startswith("(") for row in rows):
+        return [pair for row in rows for pair in (row[:2], row[2:])]
+    return rows
 
 
 def _cell(cell: paragraphs.Cell) -> list[str]:

@@ -11,8 +11,8 @@ from fishbook.workspace.packs import installed_catalog
 
 
 def check(files: SiteFiles, item: str) -> Json:
-    found = installed_catalog().item(item)
-    verdict = verdicts.shown(files.work().result(found), files)
+    work, found = files.work(), installed_catalog().item(item)
+    verdict = verdicts.shown(work.result(found), work, files)
     return verdict | stamp_of(files, item) if isinstance(found, EndToEnd) else verdict
 
 

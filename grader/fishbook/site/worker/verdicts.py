@@ -1,34 +1,44 @@
 """A verdict as blocks for the page. Its words are those of every other front."""
 
+import re
 from collections.abc import Iterator
 from pathlib import PurePath
 
 from fishbook import report
-from fishbook.authoring import Cause, EndToEnd, counted, say
+from fishbook.authoring import Cause, Exercise, counted, say
 from fishbook.basics.text import as_text
-from fishbook.basics.words import Place
-from fishbook.engine import Result
+from fishbook.basics.words import Message, Place, Words
+from fishbook.engine import Result, Work
 from fishbook.report import failure, notes, onward
 from fishbook.report.bugs import Bug, bugs_in
 from fishbook.site import blocks
 from fishbook.site.blocks import Json
+from fishbook.site.worker import neighbours
 from fishbook.site.worker.files import SiteFiles
 
 HOW_TO_BEGIN = say("Read what it should do, then put your code in place of `raise NotImplementedError`.")
 
 
-def shown(result: Result, files: SiteFiles) -> Json:
+def shown(result: Result, work: Work, files: SiteFiles) -> Json:
     bugs = bugs_in(result)
     at_fault = [files.part_with(bug.cause.place) for bug in bugs if bug.cause.place]
     points = say("{earned:g} of {points:g} points", earned=result.points, points=result.max_points or 0)
+    found = _failure(result, bugs, files) if bugs else _no_failure(result, files)
     return {
         "status": result.status,
         "label": str(report.HEADINGS[result.status][0]),
         "points": str(points) if result.item.assignments and result.max_points else "",
-        "blocks": list(_failure(result, bugs, files) if bugs else _no_failure(result)),
+        "blocks": [*_on_neighbours(result, work, files), *found],
         "marks": [place._asdict() for place in at_fault if place],
         "result": result.to_json(),  # as `check --json` gives it, for tests to compare
     }
+
+
+def _on_neighbours(result: Result, work: Work, files: SiteFiles) -> Iterator[Json]:
+    for number, (words, place) in enumerate(neighbours.set_again(result, work, files)):
+        if number == 0:
+            yield blocks.paragraph(words, "note")
+        yield _quoted(place, result.item.id, files)
 
 
 def _failure(result: Result, bugs: list[Bug], files: SiteFiles) -> Iterator[Json]:
@@ -58,7 +68,8 @@ def _bug(bug: Bug, result: Result, files: SiteFiles) -> Iterator[Json]:
     yield blocks.paragraph(failure.should_hold(bug), "soft")
     example = bug.example
     if example.above:
-        yield blocks.code(example.above, is_python=True)
+        # A terminal lines these up with runs of spaces, for which a phone has no room.
+        yield blocks.code((re.sub(r"(?<=\S) {3,}", "  ", str(line)) for line in example.above), is_python=True)
     if example.columns:
         columns = [{"title": str(title), "text": as_text("\n".join(rows))} for title, rows in example.columns]
         yield {"kind": "columns", "columns": columns}
@@ -72,11 +83,15 @@ def _quoted(place: Place, shown_part: str | None, files: SiteFiles) -> Json:
     return {"kind": "line", "name": name, "text": as_text(place.code.strip()), "at": found and found._asdict()}
 
 
-def _no_failure(result: Result) -> Iterator[Json]:
+def _no_failure(result: Result, files: SiteFiles) -> Iterator[Json]:
     if result.waits_for:
         yield from waiting_for(result.waits_for)
     elif result.status == "todo":
         yield blocks.paragraph(HOW_TO_BEGIN)
+    elif result.status == "missing" and isinstance(result.item, Exercise):
+        yield from (blocks.paragraph(note) for note in result.notes if not _names_a_file(note))
+        yield blocks.paragraph(say("Your answer must start with this line, at the left edge. Reset brings it back."))
+        yield blocks.code([neighbours.first_line(result.item, files)], is_python=True)
     elif notes.has_notes(result):
         first, *others = (say("Note (costs no points): {note}", note=note) for note in result.notes)
         yield blocks.paragraph(first, "note")
@@ -86,7 +101,12 @@ def _no_failure(result: Result) -> Iterator[Json]:
         yield from map(blocks.paragraph, result.notes)
     if not any(item.needs for item in result.item.chapter.all_items):  # or the idea may need that package too
         yield from (blocks.paragraph(line.text, "soft") for line in onward.in_a_notebook(result))
-    if result.status == "passed" and not isinstance(result.item, EndToEnd):
+    if result.status == "passed" and len(result.checks) > 1:
         held = (say("Holds: {check}", check=check.sentence) for check in result.checks)
         every = counted(len(result.checks), "See the {count} check", "See all {count} checks")
         yield blocks.closed(every, (blocks.paragraph(words, "soft") for words in held))
+
+
+def _names_a_file(note: Words) -> bool:
+    """Which nobody has seen here."""
+    return isinstance(note, Message) and "file" in dict(note.values)

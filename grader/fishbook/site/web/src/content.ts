@@ -26,7 +26,7 @@ export interface Item {
   section: string;
   isExtra: boolean;
   isEndToEnd: boolean;
-  lacks: Block | null; // why it cannot be done in a browser
+  lacks: Block[] | null; // why it cannot be done in a browser
   about: Block[];
   hints: { title: string; blocks: Block[] }[];
 }
@@ -64,6 +64,7 @@ export interface Content {
   words: Record<string, string>;
   labels: Record<Status, string>;
   howToBegin: Block;
+  welcome: Block[];
   allPass: string;
   mostUploaded: number; // bytes
   chapters: Chapter[];

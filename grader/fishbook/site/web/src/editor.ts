@@ -5,6 +5,7 @@ import {
   bracketMatching,
   codeFolding,
   foldEffect,
+  foldedRanges,
   foldKeymap,
   indentOnInput,
   indentUnit,
@@ -25,6 +26,7 @@ import { element } from "./dom";
 import * as work from "./work";
 
 const FROM_STORAGE = Annotation.define<true>();
+const STUB = /raise NotImplementedError.*/;
 const FIELDS = { history: historyField };
 const closed = new Map<string, { doc: string }>(); // so that undo reaches back past a visit to another exercise
 
@@ -49,6 +51,27 @@ const hangingIndent = EditorView.decorations.compute(["doc"], ({ doc }) => {
   const hanging = (text: string) =>
     Decoration.line({ attributes: { style: `--hang: ${text.search(/[^ ]|$/) + 2}ch` } });
   return Decoration.set(lines.map(({ text, from }) => hanging(text).range(from)));
+});
+
+/** So that typing replaces it, as it does when the keyboard leads there. */
+const clickSelectsStub = EditorState.transactionFilter.of((change) => {
+  const { main } = change.newSelection;
+  if (!change.isUserEvent("select.pointer") || !main.empty) return change;
+  const line = change.newDoc.lineAt(main.head);
+  const stub = STUB.exec(line.text);
+  return stub ? [change, { selection: { anchor: line.from + stub.index, head: line.to } }] : change;
+});
+
+/** One Backspace too many would take the quotes off a docstring that cannot be seen. */
+const foldsStopDeleting = EditorState.changeFilter.of((change) => {
+  if (!change.isUserEvent("delete") || !change.startState.selection.main.empty) return true;
+  const kept: number[] = [];
+  foldedRanges(change.startState).between(
+    0,
+    change.startState.doc.length,
+    (from, to) => void kept.push(from - 3, to + 3),
+  );
+  return kept;
 });
 
 export class Editor {
@@ -80,6 +103,8 @@ export class Editor {
       marks,
       EditorView.lineWrapping,
       hangingIndent,
+      clickSelectsStub,
+      foldsStopDeleting,
       EditorView.contentAttributes.of({ "aria-label": label }),
       EditorView.updateListener.of(({ docChanged, transactions, startState }) => {
         if (docChanged && !transactions.some((one) => one.annotation(FROM_STORAGE))) this.save(startState);
@@ -164,7 +189,7 @@ function linesAbove(id: string): number {
 
 /** The first stub is selected, so that typing replaces it. */
 function placeToWrite(text: string): EditorSelection {
-  const stub = /raise NotImplementedError.*/.exec(text);
+  const stub = STUB.exec(text);
   return stub ? EditorSelection.single(stub.index, stub.index + stub[0].length) : EditorSelection.single(text.length);
 }
 

@@ -3,10 +3,10 @@ import { shown } from "./blocks";
 import { type Chapter, type Item, stubOf, word } from "./content";
 import { button, type Child, element, fill } from "./dom";
 import { Editor } from "./editor";
-import { isSlow } from "./progress";
+import * as progress from "./progress";
 import { checker } from "./python";
 import { tryPanel } from "./trying";
-import { VerdictPanel } from "./verdict";
+import { nextLink, VerdictPanel } from "./verdict";
 import * as work from "./work";
 
 const hintsShown = new Map<string, number>();
@@ -37,14 +37,20 @@ export function itemView(chapter: Chapter, item: Item, signal: AbortSignal): Vie
   );
   const side = element("div", { class: "side" });
   if (item.lacks) {
-    fill(side, ...shown([item.lacks]));
+    fill(side, ...shown(item.lacks), nextLink(item.id));
     return { children: [task, side] };
   }
   const verdict = new VerdictPanel(item, signal);
   const hints = hintPanel(item);
   if (item.isEndToEnd) {
     const again = button(word("check"), () => verdict.check(), { id: "check", class: "primary" });
-    fill(side, element("div", { class: "tools" }, again, hints.button), verdict.element, hints.element);
+    fill(
+      side,
+      element("div", { class: "tools" }, again, hints.button),
+      verdict.element,
+      hints.element,
+      tryPanel(chapter, signal),
+    );
     void verdict.check();
     return { children: [task, side] };
   }
@@ -73,8 +79,10 @@ export function itemView(chapter: Chapter, item: Item, signal: AbortSignal): Vie
   );
   work.onChange(item.id, () => (work.isChanged(item.id) ? verdict.outdate() : verdict.begin()), signal);
   if (!work.isChanged(item.id)) verdict.begin();
-  else if (isSlow(item)) verdict.holdBack();
+  else if (progress.isSlow(item)) verdict.holdBack();
   else void check();
+  // Its status may be settled elsewhere: by another tab, or once a workspace has been opened.
+  progress.onChange(() => verdict.isBehind() && void check(), signal);
   const warming = checker.start("warm_up", { item: item.id }, undefined, true);
   warming.done.catch(() => {});
   signal.addEventListener("abort", warming.drop);

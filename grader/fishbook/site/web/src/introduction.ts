@@ -1,6 +1,6 @@
 // A chapter's first page.
 import { shown } from "./blocks";
-import { type Chapter, word } from "./content";
+import { type Chapter, content, word } from "./content";
 import { element } from "./dom";
 import { Editor } from "./editor";
 import { heading, resetButtons, type View } from "./exercise";
@@ -16,5 +16,8 @@ export function introductionView(chapter: Chapter, signal: AbortSignal): View {
   const first = after(chapter.id) ?? chapter.items[0];
   const begin = element("a", { id: "next", class: "button primary", href: `#${first?.id}` }, word("begin"));
   const about = [heading(chapter, word("introduction")), ...shown(chapter.about), element("p", {}, begin)];
-  return { children: [element("article", { class: "task alone" }, ...about, top)], editor };
+  const isFirst = chapter === content.chapters[0];
+  const welcome =
+    isFirst && element("section", { id: "welcome" }, element("h2", {}, word("welcome")), ...shown(content.welcome));
+  return { children: [element("article", { class: "task alone" }, welcome, ...about, top)], editor };
 }

@@ -22,7 +22,6 @@ export class Menu {
       "footer",
       {},
       ...transferButtons(close),
-      choice(word("language"), site.languages, language, (code) => storage.write("language", code), "language"),
       choice(word("theme"), themes, storage.read("theme") ?? "system", (name) => storage.write("theme", name), "theme"),
       this.kept,
       this.offline,
@@ -30,7 +29,14 @@ export class Menu {
     );
     fill(this.list, ...content.chapters.map((chapter) => this.chapter(chapter)));
     this.list.onclick = ({ target }) => (target as Element).closest("a") && close();
-    const top = element("header", {}, title(), button(word("close"), close, { class: "quiet narrow" }));
+    const languages = choice(
+      word("language"),
+      site.languages,
+      language,
+      (code) => storage.write("language", code),
+      "language",
+    );
+    const top = element("header", {}, title(), languages, button(word("close"), close, { class: "quiet narrow" }));
     const due = content.due.map((line) => element("p", { class: "soft" }, line));
     fill(this.element, top, ...due, this.total(), this.list, footer);
     const opener = element("button", { id: "open-menu", popovertarget: "menu" }, word("menu"));
@@ -74,7 +80,7 @@ export class Menu {
     const count = element("span", { class: "count" });
     this.updates.push(() => {
       const { passed, all } = tally(some);
-      fill(count, `${passed}/${all}`);
+      fill(count, all > 0 && `${passed}/${all}`);
       count.classList.toggle("done", passed === all);
     });
     return count;

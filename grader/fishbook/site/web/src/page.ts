@@ -4,7 +4,7 @@ import { button, element, fill } from "./dom";
 import { itemView, type View } from "./exercise";
 import { introductionView } from "./introduction";
 import { Menu } from "./menu";
-import { notice, tell } from "./notices";
+import { hush, notice, tell } from "./notices";
 import { keepForOffline } from "./offline";
 import { refresh, refreshIfEdited } from "./progress";
 import { checker } from "./python";
@@ -45,7 +45,7 @@ function showFrame(): void {
 function showRoute(): void {
   const [id, line] = (new URLSearchParams(`at=${location.hash.slice(1)}`).get("at") ?? "").split(":");
   const find = (wanted?: string | null) => routes().find((route) => route.id === wanted);
-  const route = find(id) ?? find(storage.read("place")) ?? routes().find(({ item }) => item);
+  const route = find(id) ?? find(storage.read("place")) ?? routes()[0];
   if (!route) return;
   history.replaceState(null, "", `#${route.id}`);
   if (route.id !== shownId) {
@@ -54,6 +54,7 @@ function showRoute(): void {
     view = viewOf(route, inside.signal);
     fill(main, ...view.children);
     refreshIfEdited(route.item);
+    if (!notice.querySelector("#undo-open")) hush();
     menu.pointTo(route);
     document.title = `${route.name} · ${content.title || "fishbook"}`;
     storage.write("place", route.id);

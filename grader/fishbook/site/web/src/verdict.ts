@@ -33,6 +33,13 @@ export class VerdictPanel {
     fill(this.found, element("p", { class: "soft" }, word("hasHung")));
   }
 
+  /** Does the list know of a verdict on this very code, while the panel shows another or none? */
+  isBehind(): boolean {
+    const known = progress.statusOf(this.item);
+    const isShown = known === this.element.dataset.status && !this.element.classList.contains("outdated");
+    return known !== "todo" && !isShown && !this.found.ariaBusy && !progress.isSlow(this.item);
+  }
+
   outdate(): void {
     if (this.element.dataset.status === "todo" || this.element.classList.contains("outdated")) return;
     this.element.classList.add("outdated");
@@ -77,14 +84,19 @@ export class VerdictPanel {
   }
 
   private heading({ status, label, points }: progress.Verdict): HTMLElement {
-    const next = status === "passed" && after(this.item.id);
     return element(
       "header",
       {},
       element("strong", { class: `mark ${status}` }, label),
       points && element("span", { class: "soft" }, points),
-      next &&
-        element("a", { id: "next", class: "button primary", href: `#${next.id}` }, `${word("next")}: ${next.name}`),
+      status === "passed" && nextLink(this.item.id),
     );
   }
+}
+
+export function nextLink(id: string): HTMLElement | undefined {
+  const next = after(id);
+  return (
+    next && element("a", { id: "next", class: "button primary", href: `#${next.id}` }, `${word("next")}: ${next.name}`)
+  );
 }
