@@ -20,12 +20,12 @@ def test_each_keystroke_and_the_progress_survive_a_reload(visit, host):
     visit.open("ch03.relu")
     visit.write(RELU)
     assert visit.check() == "passed"
-    visit.write(RELU + " #")
+    visit.open("ch03.sigmoid").write("# ")
     visit.keys("x")
     host.held_back.append("pyodide")
     visit.open()
     visit.reload()
-    assert visit.text("h1") == "relu" and visit.code() == RELU + " #x"
+    assert visit.text("h1") == "sigmoid" and visit.code() == "# x"
     assert status_of(visit, "ch03.relu") == "passed"
 
 

@@ -98,7 +98,7 @@ def read(files: SiteFiles, name: str, strokes: list[list[list[float]]], example:
                 return wait
             _open[path] = OpenNetwork(files, path)
         page.tell({"allow": SECONDS_FOR_A_READING})
-        return _open[path].read_strokes(strokes) if strokes else _open[path].read_example(example)
+        return _open[path].read_strokes(strokes) if strokes else _open[path].read_example(example or 0)
     except DoesNotFit:
         return {"blocks": [blocks.paragraph(DOES_NOT_FIT, "note")]}
     except kept_runs.Unusable:

@@ -63,15 +63,16 @@ const clickSelectsStub = EditorState.transactionFilter.of((change) => {
 });
 
 /** One Backspace too many would take the quotes off a docstring that cannot be seen. */
-const foldsStopDeleting = EditorState.changeFilter.of((change) => {
-  if (!change.isUserEvent("delete") || !change.startState.selection.main.empty) return true;
-  const kept: number[] = [];
-  foldedRanges(change.startState).between(
-    0,
-    change.startState.doc.length,
-    (from, to) => void kept.push(from - 3, to + 3),
-  );
-  return kept;
+const foldsStopDeleting = EditorState.transactionFilter.of((change) => {
+  const { selection, doc } = change.startState;
+  if (!change.isUserEvent("delete") || !selection.main.empty) return change;
+  let isSafe = true;
+  foldedRanges(change.startState).between(0, doc.length, (from, to) => {
+    change.changes.iterChangedRanges((start, end) => {
+      isSafe &&= end <= from - 3 || start >= to + 3;
+    });
+  });
+  return isSafe ? change : [];
 });
 
 export class Editor {
