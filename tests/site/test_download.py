@@ -122,8 +122,12 @@ def test_every_other_text_has_a_file_of_its_own_that_nothing_runs(site):
     tab.texts = {id: f"# text {number}\n" for number, id in enumerate(ids)}
     found = unzipped(tab.download())
     new = {name: data for name, data in found.items() if data != before.get(name)}
-    assert sorted(data.decode().strip() for data in new.values()) == sorted(t.strip() for t in tab.texts.values())
-    assert [name for name in new if not name.endswith(".txt")] == ["exercises/a.py"]
+    copies = [data for name, data in new.items() if not name.endswith(".json")]
+    assert sorted(data.decode().strip() for data in copies) == sorted(t.strip() for t in tab.texts.values())
+    assert [name for name in new if not name.endswith(".txt")] == [
+        "exercises/a.py",
+        "exercises/before_reset/.parts.json",
+    ]
     assert not any("../" in name or name.endswith(".py.txt") for name in new)
     assert {"exercises/try.txt", "exercises/before_reset/ch03.relu-2.txt"} < new.keys()
 

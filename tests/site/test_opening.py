@@ -1,19 +1,23 @@
 """Opening a workspace in the site: every line of work comes in, and none that is there is lost."""
 
+import base64
 import random
 import re
 import zipfile
 from collections import Counter
 from pathlib import PurePath
 
+import numpy as np
 import pytest
 from kit import CATALOG, ROOT, definition_in, solution
 from worker_kit import files_in, site_fixture, unmarked, unzipped, verdicts_of, zipped  # noqa: F401
 
 from fishbook.basics import language
 from fishbook.basics.errors import FishbookError
+from fishbook.demos import kept_runs
+from fishbook.demos.weights import Weights
 from fishbook.engine import Checker, CodeFiles, Work
-from fishbook.site.worker import uploads
+from fishbook.site.worker import earlier_work, uploads
 from fishbook.workspace import stubs
 from fishbook.workspace.assigning import Given, assign
 from fishbook.workspace.assignments import Assignment
@@ -165,9 +169,87 @@ def test_a_stub_or_a_missing_exercise_leaves_the_work_in_the_browser(site):
     helper = "def exp(x):\n    return np.exp(x)"
     noted = "def identity_function(x):\n    # later\n    raise NotImplementedError"
     text = chapter_with("ja", step_function="", sigmoid=f"{SIGMOID}\n\n\n{helper}", identity_function=noted)
-    assert tab.open({FILE: text}) == {"ch03.sigmoid": SIGMOID, "ch03.relu": f"{helper}\n\n\n{before['ch03.relu']}"}
+    relu = f"{helper}\n\n\n{before['ch03.relu']}"
+    assert tab.open({FILE: text}) == {"ch03": tab.files.stubs["ch03"], "ch03.sigmoid": SIGMOID, "ch03.relu": relu}
     assert "ch03.identity_function, so what you wrote in this browser stays" in tab.said
     assert tab.open({FILE: text}) == {}
+
+
+@pytest.mark.parametrize("is_a_download", [False, True])
+def test_a_file_with_work_brings_its_own_top(site, is_a_download):
+    tab = site("3")
+    tab.texts["ch03.relu"] = RELU
+    chosen = {"a.zip": tab.download()} if is_a_download else {FILE: WITH_RELU}
+    tab.texts = {"ch03": "oops(", "ch03.sigmoid": SIGMOID}
+    assert tab.open({FILE: chapter_with()}) == {}
+    assert tab.open(chosen) == {"ch03": tab.files.stubs["ch03"], "ch03.relu": RELU}
+    assert "no answer to ch03," not in tab.said
+    assert tab.verdicts()["ch03.relu"][0] == tab.verdicts()["ch03.sigmoid"][0] == "passed"
+
+
+NEEDS = {
+    "math.e ** -x": "import os, math",
+    "e ** -x": "from math import *",
+    "power(-x)": "from math import e\nx = 1\ndef power(x):\n    return e ** x",
+    "BASES[0] ** -x": "BASES = []\nfor _ in 'a':\n    BASES.append(np.e)",
+}
+
+
+@pytest.mark.parametrize("part", ["ch03", "ch03.relu"])
+@pytest.mark.parametrize("use", NEEDS)
+def test_an_answer_that_stays_keeps_what_it_uses_and_no_more(site, use, part):
+    tab = site("3")
+    tab.texts[part] = f"{tab.files.stubs[part]}\n{NEEDS[use]}\nimport os\nprint(1 / 0)\noops("
+    tab.write("ch03.sigmoid", f"return 1 / (1 + {use})")
+    new = tab.open({FILE: WITH_RELU})[part]
+    assert not re.search(r"import os|x = 1|1 / 0|oops", new) and "another way" not in tab.said
+    assert tab.verdicts()["ch03.relu"][0] == tab.verdicts()["ch03.sigmoid"][0] == "passed"
+    assert tab.open({FILE: WITH_RELU}) == {}
+
+
+def test_a_name_that_both_set_is_the_files_and_the_page_says_so(site):
+    tab = site("3")
+    tab.texts["ch03"] = "import numpy as np, math\nONE = 1\nUNUSED = 1"
+    tab.write("ch03.sigmoid", "return ONE / (1 + np.exp(-x))")
+    top = tab.open({FILE: WITH_RELU.replace("as np\n", "as np\nONE = 2\nUNUSED = 2\n")})["ch03"]
+    assert "ONE = 1" not in top and f"{FILE} now sets ONE in another way" in tab.said
+
+
+def test_earlier_code_comes_back_once_and_within_the_limit(site):
+    tab = site("3")
+    earlier = {"ch03.relu": [f"# {n}\n" for n in range(11)], "ch03": [""], "try": ["1"], "file/a b.py": ["a = 1"]}
+    tab.texts = {f"earlier/{id}/{n}": text for id in earlier for n, text in enumerate(earlier[id], start=1)}
+    tab.texts["ch09.gone"] = "gone"
+    data, elsewhere = tab.download(), site("3")
+    tab.open({"a.zip": data})
+    assert tab.earlier == {} and tab.said.endswith("Nothing was changed.")
+    elsewhere.open({"a.zip": data})
+    assert elsewhere.earlier == earlier | {"ch09.gone": ["gone"]}
+    assert elsewhere.said == "These files have no answer that this browser does not have already."
+
+    tab.texts = {"earlier/ch03/1": "a" * 600_000, "earlier/ch03/2": "b" * 600_000}
+    files = unzipped(tab.download()) | {"exercises/before_reset/ch03.relu-1.txt": WITH_RELU}  # by `fishbook reset`
+    elsewhere.open({"a.zip": zipped(files)})
+    assert elsewhere.earlier == {"ch03": ["b" * 600_000]}
+    assert "left out: before_reset/ch03.top-1.txt, before_reset/ch03.relu-1.txt." in elsewhere.said
+
+
+def test_the_latest_network_comes_back_if_the_page_has_none(site, tmp_path, monkeypatch):
+    run = kept_runs.KeptRun("ch04", {}, 0, True, np.ones(1), np.ones((1, 3)))
+    path = kept_runs.keep(tmp_path, run, Weights(*({} for _ in Weights._fields)))
+    contents, tab = base64.b64encode(path.read_bytes()).decode(), site("4")
+    chosen = {"a.zip": tab.download({"ch04-9.npz": "AAAA", "ch04-10.npz": contents})}
+    tab.open(chosen)
+    assert tab.networks == [{"chapter": "ch04", "name": "ch04-10.npz", "contents": contents}]
+    assert "left out" not in tab.said
+    tab.open(chosen, trained=["ch04"])
+    assert tab.networks == [] and "left out" not in tab.said
+
+    tab.open({"a.zip": tab.download({"ch04-9.npz": "AAAA", "ch05-1.npz": contents})})
+    assert tab.networks == [] and "left out: .runs/ch05-1.npz, .runs/ch04-9.npz." in tab.said
+    monkeypatch.setattr(earlier_work, "MAX_RUN", 10)
+    tab.open(chosen)
+    assert tab.networks == [] and "left out: .runs/ch04-10.npz." in tab.said
 
 
 def test_a_note_in_a_stub_is_work(site):
@@ -199,7 +281,9 @@ REFUSED = {
     "Only .zip and .py files can be opened, and not a.rar": {"a.rar": "Rar!"},
     "locked with a password": {"a.zip": with_flag(zipped({FILE: WITH_RELU}), 1)},
     "A notebook cannot be opened here: ch03.ipynb": {"ch03.ipynb": "{}"},
-    f"It opens these: {FILE}": {"a.zip": zipped({f"solutions/{FILE}": CHAPTER.solution_text})},
+    f"It opens these: {FILE}": {"a.zip": zipped({"solutions/notes.py": ""})},
+    "The folder named solutions is never opened": {"a.zip": zipped({f"solutions/{FILE}": CHAPTER.solution_text})},
+    "solutions is never": {"a.zip": zipped({f"kit/solutions/{FILE}": "", "kit/solutions/fishbook.toml": ""})},
     "No chapter file of this site": {"ch02_perceptron.py": "", "mine.py": ""},
     "needs a newer fishbook": {"a.zip": zipped({FILE: WITH_RELU, "fishbook.toml": "format = 99"})},
     "more than one workspace: a/, b/": {"class.zip": zipped({f"a/{FILE}": "", f"b/{FILE}": ""})},

@@ -1,10 +1,13 @@
 """Downloading, opening and trying, in a real browser."""
 
+import numpy as np
 import pytest
 from kit import run
 from worker_kit import unzipped, zipped
 
 from fishbook.basics.scratch import fill
+from fishbook.demos import kept_runs
+from fishbook.demos.weights import Weights
 from fishbook.site.worker.uploads import MAX_CHOSEN
 
 pytestmark = pytest.mark.lengthy
@@ -12,6 +15,13 @@ pytestmark = pytest.mark.lengthy
 RELU = "def relu(x):\n    return np.maximum(x, 0)"
 SIGMOID = "def sigmoid(x):\n    return 1 / (1 + np.exp(-x))"
 TRY = "#try .cm-editor"
+COUNT_NETWORKS = """
+    indexedDB.open(`fishbook 1 ${new URL(".", location.href).pathname} networks`).onsuccess = ({target}) => {
+        const counting = target.result.transaction("networks").objectStore("networks").count();
+        counting.onsuccess = () => arguments[0](counting.result);
+        target.result.close();
+    };
+"""
 
 
 def stored(visit):
@@ -61,6 +71,35 @@ def test_work_leaves_as_a_workspace_and_comes_back(visit, tmp_path):
     (tmp_path / "<b>.rar").write_bytes(b"Rar!")
     opened(visit, tmp_path / "<b>.rar", "and not <b>.rar.")
     assert stored(visit) == before
+
+
+def test_earlier_code_and_a_network_move_to_another_browser(visit, tmp_path):
+    downloads = {"behavior": "allow", "downloadPath": str(tmp_path)}
+    visit.browser.execute_cdp_cmd("Browser.setDownloadBehavior", downloads)
+    visit.open("ch04/train").put({"ch03": "oops(", "ch03.relu": "# the first try"})
+    trained = kept_runs.KeptRun("ch04", {}, 0, True, np.ones(1), np.array([[1, 0.9, 0.9]]))
+    network = kept_runs.keep(tmp_path, trained, Weights(*({} for _ in Weights._fields))).read_bytes()
+    (tmp_path / "a.zip").write_bytes(zipped({"ch03_network.py": RELU, ".runs/ch04-1.npz": network}))
+    opened(visit, tmp_path / "a.zip", "Opened your work")
+    visit.until(lambda: "90.00%" in visit.text("#outcome"))
+    before = stored(visit)
+    assert before.keys() == {"text/ch03.relu", "earlier/ch03.relu", "earlier/ch03"}
+    visit.press("#download")
+    visit.until((download := tmp_path / "fishbook-work.zip").exists)
+    assert unzipped(download.read_bytes())["exercises/.runs/ch04-1.npz"] == network
+
+    visit.browser.execute_cdp_cmd(
+        "Storage.clearDataForOrigin",
+        {"origin": visit.browser.execute_script("return origin"), "storageTypes": "local_storage,indexeddb"},
+    )
+    visit.reload()
+    for _ in range(2):  # Undo takes all of it back, so the second time is like the first
+        assert stored(visit) == {}
+        opened(visit, download, "Opened your work")
+        assert stored(visit) == before and "left out" not in visit.text("#notice")
+        visit.until(lambda: "90.00%" in visit.text("#outcome"))
+        visit.press("#undo-open")
+        visit.until(lambda: visit.browser.execute_async_script(COUNT_NETWORKS) == 0)
 
 
 def tried(visit, code):

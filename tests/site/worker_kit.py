@@ -38,10 +38,11 @@ class Tab:
     def download(self, runs=()):
         return base64.b64decode(self.run(transfer.download, runs=dict(runs))["zip"])
 
-    def open(self, uploads):
+    def open(self, uploads, trained=()):
         """Return the texts that changed. `said` has the sentences."""
         encoded = {name: base64.b64encode(as_bytes(data)).decode() for name, data in uploads.items()}
-        result = self.run(transfer.open_workspace, uploads=encoded)
+        result = self.run(transfer.open_workspace, uploads=encoded, trained=list(trained))
+        self.earlier, self.networks = result["earlier"], result["networks"]
         self.texts |= result["texts"]
         self.said = " ".join(result["lines"])
         return result["texts"]

@@ -50,6 +50,7 @@ _IMPORTED_LATE = {
     "Outcomes": "export.proof",
     "Piece": "load.pieces",
     "is_answered_in": "load.pieces",
+    "names_in": "load.pieces",
     "pieces_of": "load.pieces",
     "OncePerCopy": "project.copies",
     "check_project": "project.pipeline",
@@ -75,7 +76,7 @@ _IMPORTED_LATE = {
 if TYPE_CHECKING:
     from fishbook.engine.export.files import Export
     from fishbook.engine.export.proof import Outcomes
-    from fishbook.engine.load.pieces import Piece, is_answered_in, pieces_of
+    from fishbook.engine.load.pieces import Piece, is_answered_in, names_in, pieces_of
     from fishbook.engine.lookup import exactly, look_up
     from fishbook.engine.project.copies import OncePerCopy
     from fishbook.engine.project.pipeline import check_project
@@ -143,6 +144,7 @@ __all__ = [
     "items_of",
     "keeping_random_state",
     "look_up",
+    "names_in",
     "notebook_cells",
     "mutation_of",
     "off_the_clock",

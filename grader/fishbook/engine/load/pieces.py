@@ -1,13 +1,17 @@
 """A chapter's file as its top-level statements, each with the comments right above it, and what each answers."""
 
+import re
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from fishbook.authoring import Exercise
 from fishbook.engine.load import finding
 from fishbook.engine.load.outline import Block, outline
-from fishbook.engine.load.reading import Unreadable
+from fishbook.engine.load.parsing import Broken, parse
+from fishbook.engine.load.reading import Cell, Unreadable
 from fishbook.engine.load.source import Source
+from fishbook.engine.load.statement import Statement
 
 
 class Piece(NamedTuple):
@@ -16,6 +20,21 @@ class Piece(NamedTuple):
     is_stub: bool = False
     is_definition: bool = False
     sets_a_name: bool = False
+
+
+class Names(NamedTuple):
+    sets: set[str]
+    uses: set[str]  # the global ones. Any word of a statement with a syntax error may be one
+
+
+def names_in(text: str) -> Names:
+    names = Names(set(), set())
+    with suppress(Unreadable):
+        for node in parse(text):
+            statement = Statement(node, Cell(None, text), "")
+            names.sets.update(statement.sets)
+            names.uses.update(re.findall(r"\w+", node.text) if isinstance(node, Broken) else statement.mentions)
+    return names
 
 
 def pieces_of(text: str, exercises: Sequence[Exercise]) -> list[Piece]:

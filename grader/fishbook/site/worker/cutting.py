@@ -40,11 +40,8 @@ class ChapterText:
         """Is this part as the kit wrote it, in any language and with any indent?"""
         return self._code(self._pieces(text)) == self._code(self._pieces(self._stubs[id])) and self._is_kits(text)
 
-    def is_unanswered(self, text: str, id: str) -> bool:
-        pieces = self._pieces(text)
-        if id == self._chapter.id:
-            return set(self._code(pieces)) <= set(self._code(self._pieces(self._stubs[id])))
-        return all(piece.is_stub for piece in pieces if piece.answers)
+    def is_unanswered(self, text: str) -> bool:
+        return all(piece.is_stub for piece in self._pieces(text) if piece.answers)
 
     def around(self, work: str, unanswered: str, id: str) -> str:
         """The browser's `work`, with the helpers and trials that stand around a stub in the opened file."""
@@ -54,7 +51,7 @@ class ChapterText:
         for piece in self._pieces(unanswered):
             if piece.answers:
                 side = below
-            elif self._code([piece]) and code_of(piece.text) not in known and id != self._chapter.id:
+            elif self._code([piece]) and code_of(piece.text) not in known:
                 side.append(piece)
         return joined(filter(None, [_text_of(above), work, _text_of(below)])).removesuffix("\n")
 

@@ -3,6 +3,7 @@
 import base64
 import io
 import itertools
+import json
 import re
 import time
 import zipfile
@@ -23,6 +24,7 @@ NAME = "fishbook-work.zip"
 TRIED = "try"  # the id of the lines that the learner runs on their own
 TRIED_FILE = "try.txt"
 RUNS = ".runs"
+OWNERS = ".parts.json"  # among the copies of earlier code: the id of each one's part, the oldest first
 
 
 def zipped(files: SiteFiles, runs: dict[str, str]) -> bytes:
@@ -70,6 +72,7 @@ def _chapter_files(files: SiteFiles) -> dict[str, bytes]:
 
 def _other_texts(files: SiteFiles) -> dict[str, bytes]:
     found: dict[str, bytes] = {}
+    owners: dict[str, str] = {}
     taken = {chapter.file_name.casefold() for chapter in files.chapters}  # Windows and macOS take A.py for a.py
     for id, text in files.texts.items():
         if id in files.stubs:
@@ -80,13 +83,20 @@ def _other_texts(files: SiteFiles) -> dict[str, bytes]:
         else:
             name = TRIED_FILE if id == TRIED else next(n for n in _names_of_copies(id) if n.casefold() not in taken)
             found[name] = encoded(text) + b"\n"
+            if id != TRIED:
+                owners[name.removeprefix(f"{COPIES}/")] = owner_of(id)
         taken.add(name.casefold())
-    return found
+    return found | {f"{COPIES}/{OWNERS}": json.dumps(owners).encode()} if owners else found
+
+
+def owner_of(id: str) -> str:
+    """The part that an earlier text was in. Any other text is its own."""
+    return re.sub(r"^earlier/(.*)/\d+$", r"\1", id)
 
 
 def _names_of_copies(id: str) -> Iterator[str]:
     """As `fishbook reset` names them. They end in .txt, so that nothing checks or grades them."""
-    owner = re.sub(r"^earlier/(.*)/\d+$", r"\1", id).removeprefix(OTHER_FILE)
+    owner = owner_of(id).removeprefix(OTHER_FILE)
     stem = re.sub(r"[^\w.]+", "_", owner).strip(".")[:60]
     return (f"{COPIES}/{stem if '.' in stem else f'{stem}.top'}-{number}.txt" for number in itertools.count(1))
 

@@ -12,9 +12,9 @@ def download(files: SiteFiles, runs: dict[str, str]) -> dict[str, Any]:
     return {"name": download_zip.NAME, "zip": base64.b64encode(download_zip.zipped(files, runs)).decode()}
 
 
-def open_workspace(files: SiteFiles, uploads: dict[str, str]) -> dict[str, Any]:
-    """The result has only the texts that change, and sentences that say what happened."""
+def open_workspace(files: SiteFiles, uploads: dict[str, str], trained: list[str]) -> dict[str, Any]:
+    """`trained` are the chapters that the page has a network for. The result has only what is new to the page."""
     from fishbook.site.worker.opening import Opening  # a download need not wait for its imports
 
-    opening = Opening(files, uploads)
-    return {"texts": opening.texts, "lines": opening.lines()}
+    opening = Opening(files, uploads, trained)
+    return {"texts": opening.texts, "earlier": opening.earlier, "networks": opening.networks, "lines": opening.lines()}

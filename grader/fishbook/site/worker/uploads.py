@@ -18,6 +18,7 @@ MAX_LISTING = 8 * MB  # about 50,000 files
 MAX_DEPTH = 8
 MAX_SMALL_FILE = 1 * MB  # for the kit's own records
 MOST_LISTED = 5
+SOLUTIONS = "solutions"
 
 TOO_LARGE = say(
     "These files are larger than {size} MB in all. Zip only the folder named exercises, and open that.",
@@ -91,11 +92,22 @@ def folders_in(uploads: Mapping[str, str], chapters: Sequence[Chapter]) -> list[
     if sum(file.size for file in chosen) > MAX_CHOSEN:
         raise FishbookError(TOO_LARGE)
     loose = [file for file in chosen if not file.is_zip]
-    folders = [Folder(_LooseFiles(loose)), *(_workspace_in(_unzipped(file)) for file in chosen if file.is_zip)]
+    zips = [_unzipped(file) for file in chosen if file.is_zip]
+    folders = [Folder(_LooseFiles(loose)), *map(_workspace_in, zips)]
     names = [entry.name for folder in folders for entry in folder.contents()]
     if not any(chapter_of(name) in chapters for name in names):
+        if any(_has_solutions(top, chapters) for top in zips):
+            wording = "The folder named solutions is never opened. Zip the folder named exercises, and open that."
+            raise FishbookError(say(wording), say("Nothing was changed."))
         raise FishbookError(*_why_not(names, loose, chapters))
     return folders
+
+
+def _has_solutions(folder: Entry, chapters: Sequence[Chapter], depth: int = MAX_DEPTH) -> bool:
+    inside = Folder(folder).contents()
+    if folder.name.lower() == SOLUTIONS:
+        return any(chapter_of(entry.name) in chapters for entry in inside)
+    return depth > 0 and any(_has_solutions(entry, chapters, depth - 1) for entry in inside if entry.is_folder)
 
 
 def _why_not(names: Sequence[str], loose: Sequence[Entry], chapters: Sequence[Chapter]) -> list[Words]:
@@ -138,7 +150,7 @@ def _workspace_in(top: Entry) -> Folder:
 
 
 def _holds_work(folder: Folder) -> bool:
-    is_the_kits = folder.entry.name.lower() == "solutions"
+    is_the_kits = folder.entry.name.lower() == SOLUTIONS
     return not is_the_kits and any(chapter_of(entry.name) for entry in folder.contents())
 
 

@@ -4,6 +4,7 @@ import { PREFIX } from "./storage";
 const STORE = "networks";
 const PATIENCE = 5000; // milliseconds. Some browsers neither open a database nor refuse to
 const refused = new Map<string, Network>(); // what the browser would not take lasts as long as the page
+const arrivals = new EventTarget();
 
 /** A file of exercises/.runs/, in base64. */
 export interface Network {
@@ -45,6 +46,21 @@ export async function keep(network: Network): Promise<boolean> {
   } catch {
     return false;
   }
+}
+
+/** As `keep`, for one that came with an opened workspace. Returns the way back, which spares one trained since. */
+export function keepForNow(network: Network): () => void {
+  const kept = keep(network).then(() => arrivals.dispatchEvent(new Event(network.chapter)));
+  return async () => {
+    await kept;
+    if (!(await networks()).some(({ contents }) => contents === network.contents)) return;
+    refused.delete(network.chapter);
+    await inStore("readwrite", (store) => store.delete(network.chapter)).catch(console.warn);
+  };
+}
+
+export function onArrival(chapter: string, listen: () => void, signal: AbortSignal): void {
+  arrivals.addEventListener(chapter, listen, { signal });
 }
 
 /** For the download: each file's contents by its name. */

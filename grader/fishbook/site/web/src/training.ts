@@ -4,7 +4,7 @@ import { type Block, type Chapter, type Run, word } from "./content";
 import { type Curves, charts } from "./curve";
 import { button, element, fill } from "./dom";
 import { heading, type View } from "./exercise";
-import { keep, type Network, networks } from "./networks";
+import { keep, type Network, networks, onArrival } from "./networks";
 import * as progress from "./progress";
 import { checker, type Job, type News, python, Stopped } from "./python";
 import { ReadingPanel } from "./reading";
@@ -83,6 +83,7 @@ class TrainingPanel {
     }, signal);
     void this.askWhatItWaitsFor();
     void this.showKept();
+    onArrival(chapter, () => void this.showKept(), signal);
   }
 
   private async askWhatItWaitsFor(): Promise<void> {

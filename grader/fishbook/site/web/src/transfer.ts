@@ -1,7 +1,7 @@
 // Download the work as a workspace, and open one. site/worker/transfer.py makes and reads the zip.
 import { content, word } from "./content";
 import { button, element } from "./dom";
-import { keptRuns } from "./networks";
+import { keepForNow, keptRuns, type Network, networks } from "./networks";
 import { hush, tell } from "./notices";
 import { refresh } from "./progress";
 import { checker, type News } from "./python";
@@ -9,6 +9,8 @@ import * as work from "./work";
 
 interface Opened {
   texts: Record<string, string>; // only those that change
+  earlier: Record<string, string[]>;
+  networks: Network[];
   lines: string[];
 }
 
@@ -59,14 +61,19 @@ async function open(files: File[]): Promise<void> {
     if (files.reduce((sum, file) => sum + file.size, 0) > content.mostUploaded) throw new Error(word("tooLarge"));
     const uploads = Object.fromEntries(await Promise.all(files.map(async (file) => [file.name, await base64(file)])));
     const waiting = ({ waitsFor }: News) => waitsFor !== undefined && tell([word(waitsFor ?? "opening")]);
-    const { texts, lines } = await checker.start<Opened>("open_workspace", { uploads }, waiting).done;
-    const waysBack = Object.entries(texts).map(([id, text]) => work.replaceForNow(id, text));
+    const trained = (await networks()).map(({ chapter }) => chapter);
+    const opened = await checker.start<Opened>("open_workspace", { uploads, trained }, waiting).done;
+    const waysBack = [
+      ...Object.entries(opened.texts).map(([id, text]) => work.replaceForNow(id, text)),
+      ...Object.entries(opened.earlier).map(([id, texts]) => work.addEarlier(id, texts)),
+      ...opened.networks.map(keepForNow),
+    ];
     const undo = () => {
       for (const goBack of waysBack) goBack();
       hush();
       void refresh();
     };
-    tell(lines, waysBack.length > 0 && button(word("undo"), undo, { id: "undo-open" }));
+    tell(opened.lines, waysBack.length > 0 && button(word("undo"), undo, { id: "undo-open" }));
     void refresh();
   } catch (error) {
     tell([(error as Error).message]);

@@ -34,6 +34,16 @@ export function replaceForNow(id: string, text: string): () => void {
   };
 }
 
+/** They become the oldest. Returns the way back. */
+export function addEarlier(id: string, texts: string[]): () => void {
+  setEarlier(id, [...texts, ...earlier(id)]);
+  return () =>
+    setEarlier(
+      id,
+      earlier(id).filter((text) => !texts.includes(text)),
+    );
+}
+
 export function setAside(id: string, text: string): void {
   setEarlier(id, [...earlier(id).filter((other) => other !== text), text]);
 }
