@@ -51,6 +51,8 @@ def update(path: Path, wanted: Catalog, code: str) -> None:
     for entry in catalog:
         if entry.id:
             entry.flags = (entry.flags & {"fuzzy"}) | wanted[entry.id].flags
+            # Babel reads a stale entry's earlier English, `#| msgid`, as a translator's comment.
+            entry.user_comments = [comment for comment in entry.user_comments if not comment.startswith("|")]
     write(path, catalog)
 
 

@@ -97,6 +97,6 @@ export class VerdictPanel {
 export function nextLink(id: string): HTMLElement | undefined {
   const next = after(id);
   return (
-    next && element("a", { id: "next", class: "button primary", href: `#${next.id}` }, `${word("next")}: ${next.name}`)
+    next && element("a", { id: "next", class: "button primary", href: `#${next.id}` }, `${word("next")} → ${next.name}`)
   );
 }
