@@ -24,9 +24,9 @@ def seven(on=None, ink="black", at=(70, 40), height=100, pen=9):
     return image
 
 
-def ruled():
+def ruled(first=-10, gap=27):
     image = Image.new("RGB", (240, 180), "ivory")
-    for row in range(-10, 190, 27):
+    for row in range(first, 190, gap):
         ImageDraw.Draw(image).line([(0, row), (240, row + 12)], (110, 140, 200), 1)
     ImageDraw.Draw(image).line([(30, 0), (22, 180)], (220, 110, 110), 1)
     return image
@@ -126,6 +126,13 @@ BLANKS = {
 def test_blank_paper_is_not_read(kind, tmp_path):
     with pytest.raises(FishbookError, match="looks blank"):
         prepared(BLANKS[kind](), tmp_path)
+
+
+@pytest.mark.parametrize("gap", [19, 27, 34])
+def test_a_shadow_is_no_digit_wherever_the_ruled_lines_fall(gap, tmp_path):
+    for first in range(-gap, 0, 3):
+        with pytest.raises(FishbookError, match="looks blank"):
+            prepared(badly_lit(ruled(first, gap), noise=2), tmp_path)
 
 
 def test_any_image_is_prepared_or_refused(tmp_path):

@@ -1,5 +1,7 @@
 """Cut the digit out of the ink, and give it the size and the stroke of MNIST's digits."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from fishbook.authoring import Array
@@ -11,12 +13,20 @@ IS_INK = 0.35  # of the strongest ink
 CELLS = 150  # along the longer side. Marks are told apart on this grid, which is quick, and bridges small gaps
 SMALLEST = 6  # pixels
 SHARP_ENOUGH = 0.35  # how much the ink changes from one pixel to the next, at the size of MNIST
+CRISP = 0.45  # likewise. So sharp a mark is ink, even if it lies in a shadow
+CLEAN = 0.1  # the paper beside a stroke has at most this share of its ink
 LARGE = 120  # the side at which strokes are measured and changed
 THINNEST, USUAL, THICKEST = 0.105, 0.125, 0.22  # a stroke's width, as a share of the digit's size
 
 
-def cut_out(ink: Array) -> tuple[Array, bool]:
-    """The largest mark with the strokes that belong to it, and whether much else was left out."""
+class Mark(NamedTuple):
+    image: Array
+    has_more: bool  # much else was left out
+    fades: bool  # it runs on faintly beyond where it was cut, as a shadow does
+
+
+def cut_out(ink: Array) -> Mark:
+    """The largest mark, with the strokes that belong to it."""
     cell = -(-max(ink.shape) // CELLS)
     strong = np.pad(ink * (ink > IS_INK), [(0, -length % cell) for length in ink.shape])
     amounts = strong.reshape(len(strong) // cell, cell, -1, cell).sum(axis=(1, 3))
@@ -34,17 +44,29 @@ def cut_out(ink: Array) -> tuple[Array, bool]:
     digit = ink * mask
     level = np.quantile(digit[digit > IS_INK], 0.7)
     digit = ((digit / level - 0.15) / 0.85).clip(0, 1)
-    return digit[_box(digit > 0.25)], bool(has_more)
+    strokes = digit > 0.25
+    return Mark(digit[_box(strokes)], bool(has_more), _ink_beside(strokes, ink) > CLEAN * level)
 
 
-def could_be_one(mark: Array) -> bool:
+def _ink_beside(strokes: Array, ink: Array) -> float:
+    """The mean in a band around them, which starts a little way off, since a stroke's own edge may be blurred."""
+    reach = max(2, max(strokes[_box(strokes)].shape) // 10)
+    band = spread(strokes, reach) & ~spread(strokes, reach // 2)
+    return float(ink[band].mean()) if band.any() else 0.0
+
+
+def could_be_one(mark: Mark) -> bool:
     """Not a speck, the end of a ruled line, or a shadow, which has no sharp edge."""
-    if len(mark) < max(SMALLEST, mark.shape[1] / 5):
+    if len(mark.image) < max(SMALLEST, mark.image.shape[1] / 5):
         return False
-    if _stroke_width(mark) < THICKEST / 2:
-        return True
-    small = np.pad(fitted(mark, BOX), 1)
-    return bool(np.quantile(steepness(small / small.max())[small > 0.1 * small.max()], 0.8) > SHARP_ENOUGH)
+    if mark.fades:  # the cut itself has given it an edge
+        return _sharpness(mark.image) > CRISP
+    return _stroke_width(mark.image) < THICKEST / 2 or _sharpness(mark.image) > SHARP_ENOUGH
+
+
+def _sharpness(image: Array) -> float:
+    small = np.pad(fitted(image, BOX), 1)
+    return float(np.quantile(steepness(small / small.max())[small > 0.1 * small.max()], 0.8))
 
 
 def _box(mask: Array) -> tuple[slice, slice]:

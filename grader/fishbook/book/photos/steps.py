@@ -17,20 +17,21 @@ def prepare(own: Any, rgba: Array) -> Prepared:
     is_dark_ink = not paper.has_light_ink(grey)
     light_on_dark = _by(own.invert_image, grey) if is_dark_ink else grey
     ink = paper.ink_of(light_on_dark, is_dark_ink)
-    cut, has_more = digit.cut_out(ink) if ink.any() else (np.zeros((0, 0)), False)
-    if not digit.could_be_one(cut):
+    mark = digit.cut_out(ink) if ink.any() else None
+    if mark is None or not digit.could_be_one(mark):
         raise FishbookError(say("No digit was found: the image looks blank. Write larger, with a dark pen."))
-    centred = _by(own.center_image, digit.framed(digit.with_usual_stroke(cut)))
+    centred = _by(own.center_image, digit.framed(digit.with_usual_stroke(mark.image)))
     steps = [
         # Translators: this and the next five are the titles of small pictures, from a photo to MNIST's form.
         Step(say("your image"), colours / 255),
         Step(say("grey, from 0 to 1"), grey),
         Step(say("light on dark"), light_on_dark),
         Step(say("only the ink"), ink),
-        Step(say("cut out"), cut),
+        Step(say("cut out"), mark.image),
         Step(say("28 by 28, centred"), centred),
     ]
-    if has_more or cut.shape[1] > 1.5 * cut.shape[0]:
+    height, width = mark.image.shape
+    if mark.has_more or width > 1.5 * height:
         return Prepared(steps, [say("This may not be a single upright digit. If so, crop or turn the image.")])
     return Prepared(steps)
 
