@@ -3,13 +3,14 @@
 import os
 import random
 import sys
+import weakref
 from contextlib import closing
 
 import pytest
 from kit import CATALOG, solve, write_answer
 
 from fishbook import report
-from fishbook.engine import Checker
+from fishbook.engine import Checker, Memory
 from fishbook.watch.link import WorkerLink
 from fishbook.watch.saves import Saves
 from fishbook.workspace.folder import Workspace
@@ -109,3 +110,8 @@ def test_a_fault_of_the_kit_costs_only_the_exercise_that_meets_it(chapter_3, mon
             results += worker.results(0.05)
     (failed,) = (result for result in results if result.status != "passed")
     assert failed.item.name == "step_function" and "The checks broke down" in str(failed.checks[0].cause)
+
+
+def test_a_memory_that_is_dropped_listens_no_more():
+    dropped = weakref.ref(Memory(on_new=print))
+    assert dropped() is None

@@ -8,6 +8,7 @@ import hashlib
 import os
 import sys
 from collections.abc import Callable
+from functools import cache
 from pathlib import PurePath
 from typing import Any
 
@@ -19,6 +20,8 @@ from fishbook.engine.load.source import Source
 from fishbook.engine.packing import pack_result, unpack_result
 from fishbook.engine.results import Result
 from fishbook.engine.run.frames import learner_frames
+
+_checking: set["Memory"] = set()  # those with a check under way
 
 
 class Memory:
@@ -35,7 +38,7 @@ class Memory:
         self._code_files: CodeFiles | None = None
         self._notes: list[Words] = []
         self._will_keep = True
-        sys.addaudithook(self._note_data_file)
+        _listen()
 
     def recall(self, code_files: CodeFiles, key: str, check: Callable[[], Result], line: int | None = None) -> Result:
         """What `check` would return. `line` is where the answer starts now, since it may have moved."""
@@ -47,11 +50,13 @@ class Memory:
                 return result
 
         self._code_files, self._notes, self._will_keep = code_files, [], True
+        _checking.add(self)
         try:
             with code_files.recording() as footprint:
                 result = check()
         finally:
             self._code_files = None
+            _checking.discard(self)
         # A message or a note may quote any line.
         whole_files = result.status != "passed" or (isinstance(result.item, Exercise) and bool(result.notes))
         result.notes += dict.fromkeys(self._notes)
@@ -69,15 +74,25 @@ class Memory:
         """For a runner that did not run the code here, so that nobody knows what this verdict depends on."""
         self._will_keep = False
 
-    def _note_data_file(self, event: str, arguments: tuple[Any, ...]) -> None:
-        """Python calls this as a file is opened. Those that the learner's code writes itself are no news."""
-        if event == "open" and self._code_files and isinstance(arguments[0], str | os.PathLike):
-            path = os.path.abspath(arguments[0])
-            if arguments[2] & (os.O_WRONLY | os.O_RDWR):
-                self._written.add(path)
-            is_code = path.endswith((".py", ".pyc")) or "site-packages" in path
-            if not is_code and path not in self._written and learner_frames(sys._getframe()):
-                self._code_files.note_data_file(path)
+    def note_opened(self, path: str, flags: int) -> None:
+        """A file that the learner's code writes itself is no news."""
+        if flags & (os.O_WRONLY | os.O_RDWR):
+            self._written.add(path)
+        is_code = path.endswith((".py", ".pyc")) or "site-packages" in path
+        if self._code_files and not is_code and path not in self._written and learner_frames(sys._getframe()):
+            self._code_files.note_data_file(path)
+
+
+@cache
+def _listen() -> None:
+    """Once for the process: a hook cannot be taken away, and each one slows all that runs after it."""
+    sys.addaudithook(_on_event)
+
+
+def _on_event(event: str, arguments: tuple[Any, ...]) -> None:
+    if event == "open" and isinstance(arguments[0], str | os.PathLike):
+        for memory in list(_checking):  # a thread of the learner's may get here just as a check ends
+            memory.note_opened(os.path.abspath(arguments[0]), arguments[2])
 
 
 def _digest(code_files: CodeFiles, footprint: Footprint, whole_files: bool) -> str:
