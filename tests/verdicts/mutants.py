@@ -6,6 +6,7 @@ A mutant that passes must be listed in its chapter's survivors.toml, with the re
 """
 
 import argparse
+import gc
 import sys
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
@@ -42,6 +43,7 @@ def main():
     ids = [exercise.id for exercise in CATALOG.exercises if exercise.id == options.selection]
     ids = ids or [exercise.id for chapter in CATALOG.select(options.selection) for exercise in chapter.exercises]
 
+    gc.set_threshold(20_000)  # syntax trees make many objects, and little garbage
     fates, is_proved = Counter(), True
     job = partial(prove, only_added=options.added, seeds=range(100, 100 + options.seeds))
     with ProcessPoolExecutor(options.jobs) as pool:

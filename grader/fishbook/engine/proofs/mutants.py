@@ -135,11 +135,12 @@ def _notes_on_solution(exercise: Exercise) -> set[Words]:
 def _checked(exercise: Exercise, code: str) -> Result:
     definition, code_files = as_answer(exercise, code)
     checker = Checker(code_files, runner=_run_briefly if "while " in code else run_here, explains=False)
-    if "while " in code:  # one failure settles it, and each further check might loop as long again
-        request = checker.request_for(exercise, definition)._replace(only=[exercise.checks[0].id])
-        if checker.best_attempt(request, definition).failed:
+    request = checker.request_for(exercise, definition)
+    # One failure settles it, and most mutants fail the first check. Each further one might loop as long again.
+    for tried in (request._replace(only=[exercise.checks[0].id]), request):
+        if (attempt := checker.best_attempt(tried, definition)).failed:
             return Result(exercise, "failed")
-    return checker.check(exercise, definition)
+    return checker.result_of(attempt, definition)
 
 
 def _run_briefly(code_files: CodeFiles, request: Request) -> list[Observation]:
