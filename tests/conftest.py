@@ -1,3 +1,4 @@
+import gc
 import os
 import sysconfig
 
@@ -12,6 +13,13 @@ os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), os.environ.
 os.environ["LANGUAGE"] = "en"
 os.environ.pop("FISHBOOK_LANG", None)
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each of the many pytest runs would compile its plugins anew
+# In those commands OpenBLAS keeps its threads, but they sleep when idle. By default they spin for a tenth of a second.
+os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or each full collection of garbage would look through nbgrader, SciPy and every test
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture
