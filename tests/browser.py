@@ -9,6 +9,9 @@ FLAGS = [
     "--headless",
     "--disable-background-networking",
     "--disable-component-update",
+    # Each new browser would draw its own bars, which takes most of a second.
+    "--disable-features=InitialWebUI,PreloadTopChromeWebUI,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,"
+    "WebUIOmniboxPopup,WebUIReloadButton",
     "--disable-gpu",
     "--disable-quic",
     "--disable-sync",

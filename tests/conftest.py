@@ -15,6 +15,7 @@ os.environ.pop("FISHBOOK_LANG", None)
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each of the many pytest runs would compile its plugins anew
 # In those commands OpenBLAS keeps its threads, but they sleep when idle. By default they spin for a tenth of a second.
 os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
+os.environ["PIP_COMPILE"] = "0"  # a test's own environment imports little of what it installs
 
 
 def pytest_collection_finish():
