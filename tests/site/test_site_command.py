@@ -15,6 +15,8 @@ import pytest
 from kit import ROOT, fishbook, solution
 from visiting import Visit, built, hosted
 
+from fishbook.site.build import archives
+
 sys.path.append(str(ROOT / "tests/exams"))
 from exam_pack import RIGHT_SPREAD, SECRET, write_pack
 
@@ -70,6 +72,16 @@ def test_a_folder_with_other_things_in_it_is_refused(tmp_path, name):
     done = fishbook("site", ".", cwd=tmp_path)
     assert done.returncode == 2 and "has other files in it" in done.stderr
     assert [path.read_text() for path in tmp_path.rglob("*.*")] == ["mine"]
+
+
+def test_what_tools_leave_in_the_kits_folders_is_not_sent(tmp_path, monkeypatch):
+    for name in ("one.py", "one.py~", "one.py.bak", ".ruff_cache/12", ".ipynb_checkpoints/one-checkpoint.py"):
+        (path := tmp_path / "solutions" / name).parent.mkdir(parents=True, exist_ok=True)
+        path.touch()
+    monkeypatch.setattr(archives.paths, "ROOT", tmp_path)
+    monkeypatch.setattr(archives, "COMPILED", ())
+    monkeypatch.setattr(archives, "_compiled", dict)  # which needs Node.js
+    assert [name for name in archives.kit_files() if "/solutions/" in name] == ["kit/fishbook/solutions/one.py"]
 
 
 def test_no_built_file_and_no_package_host_is_committed():

@@ -89,9 +89,10 @@ def _runs(name: PurePosixPath) -> bool:
 
 
 def _files_in(folder: Path) -> dict[str, bytes]:
+    """Not what editors and linters leave there, which may name this computer's folders."""
     found = {}
-    for path in folder.iterdir():
-        if path.is_file() and not path.name.startswith("."):
+    for path in folder.glob("[!.]*"):
+        if path.is_file() and path.suffix in (".py", ".toml", ".json"):
             found[path.name] = path.read_bytes()
         elif path.is_dir() and path.name not in ("__pycache__", "node_modules", "datasets"):
             found |= {f"{path.name}/{name}": data for name, data in _files_in(path).items()}
