@@ -45,7 +45,6 @@ class Windows:
             "LC_ALL": "C.UTF-8",
             "DISPLAY": "",
             "MPLBACKEND": "agg",
-            "PIP_COMPILE": "0",  # slow under Wine, and most of those files are never imported
             "PIP_CACHE_DIR": windows_path(CACHE / "pip"),
         }
 
