@@ -1,5 +1,6 @@
 """Run an item's probes on a subject."""
 
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from functools import lru_cache
@@ -109,8 +110,14 @@ def _probe(program: Program, request: Request) -> list[Observation]:
     Borrowed.latest = None
     experiments: list[Experiment | None] = [*request.experiments] or [None]
     for experiment, trial in product(experiments, request._replace(experiments=()).trials):
-        program.clock.start(request.seconds)
-        observations.append(seen := observe(program.item, trial, request.seed, answer_to, program.clock, experiment))
+        for _ in range(2):
+            modules = len(sys.modules)
+            program.clock.start(request.seconds)
+            seen = observe(program.item, trial, request.seed, answer_to, program.clock, experiment)
+            # The time may have gone on the check's own import of a package, which is slow the first time.
+            if not (isinstance(seen.exception, OutOfTime) and program.item.needs and len(sys.modules) > modules):
+                break
+        observations.append(seen)
         lacks_the_script = isinstance(seen.exception, LACKS_THE_SCRIPT) and program.has_script
         if program.needs_full_run or (lacks_the_script and not program.full_run):
             raise NeedsFullRun
